@@ -1,0 +1,2 @@
+opconform_add_library(wire PUBLIC opconform_abi)
+set_target_properties(opconform_wire PROPERTIES POSITION_INDEPENDENT_CODE ON)

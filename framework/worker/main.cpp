@@ -1,0 +1,22 @@
+// The worker for backends that are shared libraries.
+#include <dlfcn.h>
+
+#include <string>
+
+#include "framework/worker/serve.hpp"
+
+namespace {
+
+oc_status start_library(const std::string& path, const oc_setup& setup) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) return setup.fail(&setup, dlerror());
+  auto* entry = reinterpret_cast<decltype(&opconform_backend)>(dlsym(library, "opconform_backend"));
+  if (entry == nullptr) {
+    return setup.fail(&setup, "it does not define opconform_backend(); see opconform/backend.h");
+  }
+  return entry(&setup);
+}
+
+}  // namespace
+
+int main() { opconform::worker::serve(start_library); }

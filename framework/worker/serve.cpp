@@ -1,0 +1,69 @@
+#include "framework/worker/serve.hpp"
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "framework/wire/channel.hpp"
+#include "framework/wire/codec.hpp"
+#include "framework/worker/call_runner.hpp"
+#include "framework/worker/crash_handler.hpp"
+#include "framework/worker/loaded_backend.hpp"
+
+namespace opconform::worker {
+namespace {
+
+void run_batch(wire::Channel& channel, size_t size, CallRunner& runner) {
+  wire::Reader read(channel.requests.view(size));
+  wire::Writer write(channel.replies);
+  wire::Call call;
+  while (!read.finished()) {
+    read(call);
+    const wire::Result& result = runner.run(call);
+    write(result);
+    channel.progress().reply_bytes = write.size();
+    // Whatever broke may have poisoned the process, and later calls must not take the blame.
+    if (result.status == wire::Status::failed) break;
+  }
+  channel.send(write.size());
+}
+
+void converse(const StartBackend& start) {
+  wire::Channel channel;
+  install_crash_handler(channel.progress(), nullptr);
+
+  const auto greeting_size = channel.receive();
+  if (!greeting_size) return;
+  wire::Greeting greeting;
+  wire::Reader(channel.requests.view(*greeting_size))(greeting);
+  const LoadedBackend backend(std::move(greeting), start);
+  wire::Writer write(channel.replies);
+  write(backend.declaration());
+  channel.send(write.size());
+
+  CallRunner runner(backend, channel.progress());
+  // Again, because libraries such as LLVM and Paddle put in handlers of their own as they load.
+  install_crash_handler(channel.progress(), &runner);
+  while (const auto size = channel.receive()) run_batch(channel, *size, runner);
+}
+
+}  // namespace
+
+void serve(const StartBackend& start) noexcept {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Shrinking one crash crashes many times.
+  const rlimit no_core_files{};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  try {
+    converse(start);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "opconform worker: %s\n", error.what());
+    std::_Exit(EXIT_FAILURE);
+  }
+  std::_Exit(EXIT_SUCCESS);
+}
+
+}  // namespace opconform::worker

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <opconform/backend.h>
+
+#include <functional>
+#include <string>
+
+namespace opconform::worker {
+
+/// Loads the backend at `path` and lets it declare itself.
+using StartBackend = std::function<oc_status(const std::string& path, const oc_setup& setup)>;
+
+/// Makes this process a worker: answers the judge's greeting, runs its batches, and ends the
+/// process when the judge hangs up.
+[[noreturn]] void serve(const StartBackend& start) noexcept;
+
+}  // namespace opconform::worker
