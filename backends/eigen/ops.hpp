@@ -1,0 +1,15 @@
+#pragma once
+
+#include <opconform/backend.h>
+
+namespace opconform::eigen {
+
+void add_cast(const oc_setup& setup);
+void add_creation(const oc_setup& setup);
+void add_elementwise(const oc_setup& setup);
+void add_matmul(const oc_setup& setup);
+void add_padding(const oc_setup& setup);
+void add_random(const oc_setup& setup);
+void add_reductions(const oc_setup& setup);
+
+}  // namespace opconform::eigen
