@@ -1,0 +1,61 @@
+"""Starts Paddle on the device that the options name, and declares networks as kernels."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable
+from typing import Any
+
+import paddle
+
+import opconform
+from opconform.arguments import Array
+
+from . import dtypes
+from .eager import Eager
+from .network import Network
+from .static import Program
+
+
+def start(device: str) -> Any:
+    """Returns Paddle's place for the device."""
+    paddle.base.core.set_num_threads(opconform.threads())
+    try:
+        return paddle.set_device(device)
+    except Exception as error:
+        raise opconform.Failure(
+            f"Paddle cannot use device={device}: {error}\n"
+            "Name an interpreter whose Paddle has it with python=PATH"
+        ) from error
+
+
+def _declare(network: Network, place: Any) -> None:
+    eager = Eager(place)
+
+    @opconform.op(
+        network.name,
+        dtypes=dtypes.NAMES,
+        variants={"graph": ("eager", "static", "static_dynamic_dims"), **network.variants},
+        in_place=network.in_place,
+        validates=network.validates,
+    )
+    def kernel(*inputs: Array, graph: str, **keywords: Any) -> Array:
+        with dtypes.missing_kernels_unsupported():
+            if graph == "eager":
+                return eager.run(network, inputs, keywords)
+            if keywords.get("in_place"):
+                raise NotImplementedError("Paddle's in-place ops are for eager mode only")
+            return Program(network, inputs, keywords, dynamic=graph != "static").run(place)
+
+
+def declare(networks: Iterable[Network]) -> None:
+    if module := opconform.option("import"):
+        importlib.import_module(module)
+    device = opconform.option("device", "cpu")
+    place = start(device)
+    opconform.identify("paddle", paddle.__version__, device)
+    copied = "a static program" if device == "cpu" else "the device"
+    for kind in ("out_of_bounds", "input_modified"):
+        opconform.cannot_check(kind, f"{copied} works on copies of the inputs")
+    for network in networks:
+        _declare(network, place)

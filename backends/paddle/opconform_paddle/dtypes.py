@@ -1,0 +1,54 @@
+"""Paddle's dtypes, and how it says that it has no kernel for one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import opconform
+from opconform.arguments import Array
+
+NAMES = (
+    *("bool", "uint8", "int8", "int16", "int32", "int64", "complex64", "complex128"),
+    *("float16", "bfloat16", "float32", "float64", "float8_e4m3fn", "float8_e5m2"),
+)
+
+# NumPy lacks these, so Paddle keeps their bits in arrays of integers.
+CARRIERS = {"bfloat16": "uint16", "float8_e4m3fn": "int8", "float8_e5m2": "int8"}
+
+_NO_KERNEL = re.compile(
+    r"The kernel with key .* is not registered"
+    r"|Check data type error for op: .*?(?=, and expected_dtype)"
+    r"|The data type of .* but received \w+"
+)
+
+
+def require(name: str) -> str:
+    """A dtype that an attribute names. To Paddle, "uint16" would mean bfloat16."""
+    if name not in NAMES:
+        raise NotImplementedError(f"Paddle has no {name}")
+    return name
+
+
+def name_of(paddle_dtype: Any) -> str:
+    return str(paddle_dtype.name.lower())
+
+
+def to_carrier(array: Array) -> Array:
+    return array.view(CARRIERS.get(require(array.dtype.name), array.dtype))
+
+
+def from_carrier(array: Array, name: str) -> Array:
+    return array.view(opconform.numpy_dtype(name)) if name in CARRIERS else array
+
+
+@contextmanager
+def missing_kernels_unsupported() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, TypeError) as error:
+        if lack := _NO_KERNEL.search(str(error)):
+            raise NotImplementedError(lack[0]) from None
+        raise

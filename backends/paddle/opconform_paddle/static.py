@@ -1,0 +1,65 @@
+"""Builds a network as a static program, runs it, and checks what Paddle inferred about it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import paddle
+
+import opconform
+from opconform.arguments import Array
+
+from . import dtypes
+from .network import Graph, Network, Tensor
+
+_UNKNOWN = -1
+
+
+class Program(Graph):
+    """With `dynamic`, the extents of data inputs are left open until it runs."""
+
+    def __init__(
+        self, network: Network, inputs: Sequence[Array], keywords: dict[str, Any], dynamic: bool
+    ) -> None:
+        self._dynamic = dynamic
+        self.feed: dict[str, Array] = {}
+        self.inputs: list[Tensor] = []
+        paddle.enable_static()
+        self.program = paddle.static.Program()
+        with paddle.static.program_guard(self.program, paddle.static.Program()):
+            self.output = network.build(self, *inputs, **keywords)
+
+    def _input(self, array: Array, shape: Sequence[int]) -> Tensor:
+        if array.dtype.name.startswith("float8"):
+            raise NotImplementedError("a static program cannot be fed float8")
+        name = f"x{len(self.inputs)}"
+        self.feed[name] = dtypes.to_carrier(array).copy(order="C")
+        self.inputs.append(paddle.static.data(name, shape, array.dtype.name))
+        return self.inputs[-1]
+
+    def tensor(self, array: Array) -> Tensor:
+        return self._input(array, [_UNKNOWN] * array.ndim if self._dynamic else array.shape)
+
+    def parameter(self, array: Array) -> Tensor:
+        return self._input(array, array.shape)
+
+    def run(self, place: Any) -> Array:
+        dtype, shape = dtypes.name_of(self.output.dtype), tuple(self.output.shape)
+        (result,) = paddle.static.Executor(place).run(
+            self.program, feed=self.feed, fetch_list=[self.output], scope=paddle.static.Scope()
+        )
+        return self._held_to_inference(dtypes.from_carrier(result, dtype), dtype, shape)
+
+    def _held_to_inference(self, result: Array, dtype: str, shape: tuple[int, ...]) -> Array:
+        """Where the two differ, gives the judge the wrong one: the result or what was inferred."""
+        if len(shape) == result.ndim and not self.shape_is_known:
+            shape = tuple(ran if e == _UNKNOWN else e for e, ran in zip(shape, result.shape))
+        inferred = opconform.numpy_dtype(dtype), shape
+        if inferred == (result.dtype, result.shape):
+            return result
+        opconform.note(
+            f"Paddle inferred {dtype}{list(shape)} before the program ran, "
+            f"and the run gave {result.dtype}{list(result.shape)}"
+        )
+        return result if inferred in opconform.expected() else opconform.output(*inferred)

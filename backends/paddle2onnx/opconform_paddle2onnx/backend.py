@@ -1,0 +1,106 @@
+"""Declares networks as kernels that build in Paddle, export, and run in ONNX Runtime."""
+
+from __future__ import annotations
+
+import tempfile
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import onnx
+import onnxruntime
+import paddle
+import paddle2onnx
+
+import opconform
+from opconform.arguments import Array
+from opconform_paddle import dtypes
+from opconform_paddle.backend import start
+from opconform_paddle.eager import Eager
+from opconform_paddle.network import Network
+from opconform_paddle.static import Program
+
+from .exporter import Exporter
+from .runtime import Runtime
+
+_OPSETS = range(7, 22)
+# ONNX Runtime's Python interface cannot be fed bfloat16 or float8.
+_DTYPES = [name for name in dtypes.NAMES if name not in dtypes.CARRIERS]
+
+
+@dataclass(frozen=True)
+class Export:
+    network: Network
+    paddle_ops: set[str]
+    """The program must hold one of these, or the export would not be of the op under test."""
+    onnx_ops: set[str]
+    """The exported graph must hold one of these."""
+
+
+class _ExportedProgram(Program):
+    def seed_generator(self, seed: int | None) -> None:
+        if seed is not None:
+            raise NotImplementedError("the seed of Paddle's global generator is not exported")
+
+
+class _Pipeline:
+    def __init__(self) -> None:
+        self._place = start("cpu")
+        self.eager = Eager(self._place)
+        self._runtime = Runtime(opconform.threads())
+        self._exporter = Exporter()
+
+    def _export(self, built: Program, opset: int) -> bytes:
+        executor = paddle.static.Executor(self._place)
+        with tempfile.TemporaryDirectory(prefix="opconform-") as folder:
+            paddle.static.save_inference_model(
+                f"{folder}/model", built.inputs, [built.output], executor, program=built.program
+            )
+            return self._exporter.export(Path(folder, "model.json"), opset)
+
+    def run(self, export: Export, built: Program, opset: int) -> Array:
+        held = {op.name().removeprefix("pd_op.") for op in built.program.global_block().ops}
+        if not held & export.paddle_ops:
+            raise NotImplementedError("Paddle builds no op for this call, so none is exported")
+        model = self._export(built, opset)
+        nodes = [node.op_type for node in onnx.load_from_string(model).graph.node]
+        graph = f"the exported graph is {', '.join(nodes)}\n{self._exporter.complaints()}".strip()
+        if export.onnx_ops.isdisjoint(nodes):
+            raise ValueError(f"no {' or '.join(sorted(export.onnx_ops))} was exported: {graph}")
+        opconform.note(graph)
+        return self._runtime.run(model, built.feed)
+
+
+def _declare(export: Export, pipeline: _Pipeline) -> None:
+    network = export.network
+
+    @opconform.op(
+        network.name,
+        dtypes=_DTYPES,
+        variants={
+            "opset": reversed(_OPSETS),
+            "dims": ("static", "dynamic"),
+            **network.variants,
+            "control": ("none", "eager"),
+        },
+        strided=False,
+    )
+    def kernel(*inputs: Array, opset: int, dims: str, control: str, **keywords: Any) -> Array:
+        with dtypes.missing_kernels_unsupported():
+            if control == "eager":
+                return pipeline.eager.run(network, inputs, keywords)
+            built = _ExportedProgram(network, inputs, keywords, dynamic=dims == "dynamic")
+        return pipeline.run(export, built, opset)
+
+
+def declare(exports: Iterable[Export]) -> None:
+    warnings.filterwarnings("ignore", "no variable in your model")
+    version = f"{paddle2onnx.__version__}, Paddle {paddle.__version__}"
+    opconform.identify("paddle2onnx", version, f"ONNX Runtime {onnxruntime.__version__}, cpu")
+    for kind in ("out_of_bounds", "input_modified"):
+        opconform.cannot_check(kind, "ONNX Runtime is given copies of the inputs")
+    pipeline = _Pipeline()
+    for export in exports:
+        _declare(export, pipeline)

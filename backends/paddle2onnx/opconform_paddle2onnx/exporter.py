@@ -1,0 +1,87 @@
+"""Paddle2ONNX in a process of its own.
+
+It answers an op, a dtype or an opset that it lacks with abort(). In the worker that would read as
+a crash, and cost a restart; here it costs a fork, and its last words say which it was.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import multiprocessing
+import os
+import re
+import signal
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+import paddle2onnx
+
+import opconform
+
+_PR_SET_PDEATHSIG = 1
+_COMPLAINT = re.compile(
+    r"^\[ERROR\].*|^\[Paddle2ONNX\] (?!Start|Use opset|PaddlePaddle model)\S.*", re.M
+)
+_LACK = re.compile(
+    r"Please set the opset_version to \d+"
+    r"|The Opset Version must be between \d+ and \d+"
+    r"|Due to the unsupported operators"
+    r"|Unsupported data type"
+    r"|Only support data type of \S+"
+)
+
+
+def _serve(connection: Connection, log: int) -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    os.dup2(log, 1)
+    os.dup2(log, 2)
+    while True:
+        model, opset = connection.recv()
+        connection.send_bytes(
+            paddle2onnx.export(model, "", opset_version=opset, auto_upgrade_opset=False)
+        )
+
+
+class Exporter:
+    def __init__(self) -> None:
+        self._log = os.memfd_create("paddle2onnx-log")
+        self._running: tuple[BaseProcess, Connection] | None = None
+
+    def _start(self) -> tuple[BaseProcess, Connection]:
+        context = multiprocessing.get_context("fork")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, self._log))
+        process.start()
+        theirs.close()
+        return process, ours
+
+    def _output(self) -> str:
+        return os.pread(self._log, os.fstat(self._log).st_size, 0).decode(errors="replace")
+
+    def complaints(self) -> str:
+        """The errors that it printed during the last export. Some do not stop it."""
+        return "\n".join(_COMPLAINT.findall(self._output()))
+
+    def export(self, model: Path, opset: int) -> bytes:
+        os.ftruncate(self._log, 0)
+        os.lseek(self._log, 0, os.SEEK_SET)
+        process, connection = self._running = self._running or self._start()
+        connection.send((str(model), opset))
+        try:
+            return connection.recv_bytes()
+        except EOFError:
+            self._running = None
+            process.join()
+            raise self._cause_of_death(process.exitcode or 0) from None
+
+    def _cause_of_death(self, exit_code: int) -> Exception:
+        complaints = self.complaints()
+        if lack := _LACK.search(complaints):
+            return NotImplementedError(f"Paddle2ONNX: {lack[0]}")
+        if exit_code == -signal.SIGABRT and complaints:
+            return ValueError(complaints)
+        output = self._output()
+        if exit_code >= 0:
+            return RuntimeError(f"Paddle2ONNX failed:\n{output}")
+        return opconform.Failure(f"Paddle2ONNX died of {signal.Signals(-exit_code).name}\n{output}")

@@ -1,0 +1,29 @@
+"""Runs an exported model in ONNX Runtime."""
+
+from __future__ import annotations
+
+import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as errors
+
+from opconform.arguments import Array
+
+_FATAL_ONLY = 4
+
+
+class Runtime:
+    def __init__(self, threads: int) -> None:
+        onnxruntime.set_default_logger_severity(_FATAL_ONLY)
+        self._options = onnxruntime.SessionOptions()
+        self._options.intra_op_num_threads = threads
+        # The graph is to run as it was exported.
+        self._options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+
+    def run(self, model: bytes, feed: dict[str, Array]) -> Array:
+        try:
+            session = onnxruntime.InferenceSession(model, self._options, ["CPUExecutionProvider"])
+        except errors.NotImplemented as error:
+            lack = str(error).rpartition(" : ")[2].partition(" node with name")[0]
+            raise NotImplementedError(f"ONNX Runtime: {lack}") from None
+        used = {given.name: feed[given.name] for given in session.get_inputs()}
+        result: Array = session.run(None, used)[0]
+        return result

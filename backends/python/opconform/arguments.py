@@ -1,0 +1,38 @@
+"""Reads the arguments of opconform's ops in the ways that several adapters need."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def flat_memory(array: Array) -> tuple[Array, list[int]]:
+    """All the memory that a non-empty array spans, and its strides in elements.
+
+    Copying this to a device, and striding it there, keeps a layout that a plain copy would lose.
+    """
+    strides = [stride // array.itemsize for stride in array.strides]
+    span = 1 + sum((extent - 1) * stride for extent, stride in zip(array.shape, strides))
+    return np.lib.stride_tricks.as_strided(array, (span,), (array.itemsize,)), strides
+
+
+def pad_widths(rank: int, pads: Array, axes: Array | None) -> list[tuple[int, int]]:
+    """What `pad` adds before and after each axis."""
+    widths = [(0, 0)] * rank
+    amounts = pads.tolist()
+    padded = range(rank) if axes is None else axes.tolist()
+    for axis, before, after in zip(padded, amounts, amounts[len(padded) :]):
+        widths[axis] = before, after
+    return widths
+
+
+def reduced_axes(axes: Array | None, noop_with_empty_axes: int) -> list[int] | None:
+    """The axes of a reduction, for a library that takes None for all and has no word for none."""
+    listed = [] if axes is None else axes.tolist()
+    if not listed and noop_with_empty_axes:
+        raise NotImplementedError("the library has no reduction over no axes")
+    return listed or None

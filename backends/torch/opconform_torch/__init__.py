@@ -1,0 +1,1 @@
+"""PyTorch's kernels behind opconform's ops."""

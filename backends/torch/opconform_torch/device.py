@@ -1,0 +1,76 @@
+"""Starts PyTorch on the device that the options name, and moves tensors to and from it."""
+
+from __future__ import annotations
+
+import importlib
+
+import numpy as np
+import torch
+
+import opconform
+from opconform.arguments import Array, flat_memory
+
+
+def _start() -> torch.device:
+    torch.set_num_threads(opconform.threads())
+    torch.set_grad_enabled(False)
+    if module := opconform.option("import"):
+        importlib.import_module(module)
+    name = opconform.option("device", "cpu")
+    try:
+        device = torch.device(name)
+        torch.empty(1, device=device).cpu()
+    except Exception as error:
+        reason = str(error).partition("\n")[0]
+        raise opconform.Failure(
+            f"PyTorch cannot use device={name}: {reason}\nName an interpreter whose PyTorch has "
+            "it with python=PATH, or the module that registers it with import=MODULE"
+        ) from error
+    capability = torch.backends.cpu.get_cpu_capability()
+    opconform.identify("torch", torch.__version__, f"cpu {capability}" if name == "cpu" else name)
+    return device
+
+
+DEVICE = _start()
+ON_HOST = DEVICE.type == "cpu"
+if not ON_HOST:
+    for _kind in ("out_of_bounds", "input_modified"):
+        opconform.cannot_check(_kind, "kernels work on copies in the device's memory")
+
+DTYPES: dict[str, torch.dtype] = {
+    name: getattr(torch, name) for name in opconform.DTYPES if hasattr(torch, name)
+}
+
+# PyTorch's bridge to NumPy lacks the dtypes of ml_dtypes, so they cross as integers.
+_BRIDGED = [name for name in DTYPES if name.startswith(("bfloat", "float8"))]
+_BRIDGED_TO_TORCH = {np.dtype(name): DTYPES[name] for name in _BRIDGED if name in np.sctypeDict}
+_BRIDGED_TO_NAME = {DTYPES[name]: name for name in _BRIDGED}
+DTYPE_OF_ARRAY = {np.dtype(name): DTYPES[name] for name in DTYPES if name in np.sctypeDict}
+_NUMPY_BITS = {1: np.int8, 2: np.int16}
+_TORCH_BITS = {1: torch.int8, 2: torch.int16}
+
+
+def _share(array: Array) -> torch.Tensor:
+    bridged = _BRIDGED_TO_TORCH.get(array.dtype)
+    if bridged is None:
+        return torch.from_numpy(array)
+    return torch.from_numpy(array.view(_NUMPY_BITS[array.itemsize])).view(bridged)
+
+
+def copy_to_device(array: Array) -> torch.Tensor:
+    """A copy with the same strides."""
+    if array.size == 0:
+        return _share(array).to(DEVICE, copy=True)
+    memory, strides = flat_memory(array)
+    return _share(memory).to(DEVICE, copy=True).as_strided(array.shape, strides)
+
+
+to_torch = _share if ON_HOST else copy_to_device
+
+
+def to_numpy(tensor: torch.Tensor) -> Array:
+    if not ON_HOST:
+        tensor = tensor.cpu()
+    name = _BRIDGED_TO_NAME.get(tensor.dtype)
+    array: Array = (tensor if name is None else tensor.view(_TORCH_BITS[tensor.itemsize])).numpy()
+    return array if name is None else array.view(opconform.numpy_dtype(name))
