@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framework/core/case.hpp"
+#include "framework/core/condition.hpp"
+
+namespace opconform {
+
+enum class Kind : uint8_t {
+  wrong_value,
+  wrong_shape,
+  wrong_dtype,
+  crash,
+  hang,
+  out_of_bounds,
+  unwritten_output,
+  input_modified,
+  nondeterministic,
+  rejects_valid,
+  accepts_invalid,
+  distribution,
+  inaccurate,
+};
+
+inline constexpr std::array<std::string_view, 13> kind_names{"wrong_value",
+                                                             "wrong_shape",
+                                                             "wrong_dtype",
+                                                             "crash",
+                                                             "hang",
+                                                             "out_of_bounds",
+                                                             "unwritten_output",
+                                                             "input_modified",
+                                                             "nondeterministic",
+                                                             "rejects_valid",
+                                                             "accepts_invalid",
+                                                             "distribution",
+                                                             "inaccurate"};
+
+inline std::string_view name(Kind kind) { return kind_names[static_cast<size_t>(kind)]; }
+
+/// One wrong element, ready to print.
+struct Mismatch {
+  int output = 0;
+  Shape index;
+  std::string expected;
+  std::string got;
+  std::string allowed;
+};
+
+struct Histogram {
+  std::vector<double> edges;  ///< One more than there are bins.
+  std::vector<int64_t> counts;
+  std::vector<double> expected;
+};
+
+/// What went wrong in one call.
+struct Failure {
+  Kind kind = Kind::wrong_value;
+  std::string message;
+  std::string allowance;             ///< One under which the call would pass, if `inaccurate`.
+  std::vector<Mismatch> mismatches;  ///< The first few.
+  int64_t wrong_elements = 0;
+  int64_t output_elements = 0;
+  std::optional<Histogram> histogram;
+  std::string log;  ///< The last that the worker printed before it died.
+};
+
+/// An accepted fault. A failure is known if rules cover every one of its wrong elements.
+struct KnownRule {
+  std::string backend;  ///< A glob, as is `op`.
+  std::string op;
+  std::vector<Kind> kinds;
+  Conditions conditions;
+  std::optional<double> max_ulps;  ///< A larger error is a new finding.
+  std::string reason;
+  std::optional<Case> example;
+};
+
+struct ShrinkRecord {
+  int64_t evaluations = 0;
+  std::string from;       ///< The tensors of the case as drawn.
+  bool confirmed = true;  ///< Whether it failed again, alone, in a fresh worker.
+};
+
+/// The same case by another route through the backend, to show which layer is to blame.
+struct Control {
+  std::string name;
+  std::string outcome;  ///< "passed", "unsupported" or a kind of finding.
+};
+
+struct Finding {
+  std::string id;
+  std::string backend;
+  Failure failure;
+  Case smallest;
+  std::string call;  ///< `smallest` on one line.
+  DType dtype = DType::float32;
+  DTypes seen_in;
+  /// What `smallest` could not do without. Later failures inside it count as this finding.
+  Conditions region;
+  int64_t failures = 1;
+  std::optional<size_t> rule;  ///< Which known rule covers it.
+  std::string reason;          ///< That rule's.
+  ShrinkRecord shrink;
+  std::vector<Control> controls;
+
+  bool known() const { return rule.has_value(); }
+  std::string case_file() const { return "cases/" + id + ".json"; }
+};
+
+}  // namespace opconform

@@ -1,0 +1,13 @@
+// The bit patterns of floats of 16 bits and fewer.
+#pragma once
+
+#include "framework/core/dtype.hpp"
+
+namespace opconform {
+
+double decode_minifloat(DType dtype, uint16_t bits);
+
+/// `value` must already lie on the dtype's grid. Infinity becomes NaN where the dtype has none.
+uint16_t encode_minifloat(DType dtype, double value);
+
+}  // namespace opconform

@@ -1,0 +1,68 @@
+#include "framework/core/report.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace opconform {
+
+Counts& Counts::operator+=(const Counts& other) {
+  passed += other.passed;
+  failed += other.failed;
+  known += other.known;
+  unsupported += other.unsupported;
+  skipped += other.skipped;
+  undrawable += other.undrawable;
+  elements += other.elements;
+  return *this;
+}
+
+Accuracy& Accuracy::operator+=(const Accuracy& other) {
+  worst_ulps = std::max(worst_ulps, other.worst_ulps);
+  worst_share = std::max(worst_share, other.worst_share);
+  judged_elements += other.judged_elements;
+  unjudged_elements += other.unjudged_elements;
+  return *this;
+}
+
+double Accuracy::unjudged_share() const {
+  const int64_t all = judged_elements + unjudged_elements;
+  return all == 0 ? 0 : static_cast<double>(unjudged_elements) / static_cast<double>(all);
+}
+
+void Coverage::count_unsupported(const std::string& reason, int64_t cases) {
+  // A reason that quotes shapes would otherwise be kept once for each case.
+  constexpr size_t most_reasons = 16;
+  const bool fits =
+      unsupported_reasons.size() < most_reasons || unsupported_reasons.contains(reason);
+  unsupported_reasons[fits ? reason : "other reasons"] += cases;
+  counts.unsupported += cases;
+}
+
+void Coverage::offer_histogram(const std::optional<Histogram>& candidate) {
+  const auto samples = [](const std::optional<Histogram>& bins) {
+    return bins ? std::reduce(bins->counts.begin(), bins->counts.end()) : 0;
+  };
+  if (samples(candidate) > samples(histogram)) histogram = candidate;
+}
+
+Coverage& Coverage::operator+=(const Coverage& other) {
+  Counts rest = other.counts;
+  rest.unsupported = 0;
+  counts += rest;
+  for (const auto& [reason, cases] : other.unsupported_reasons) count_unsupported(reason, cases);
+  accuracy += other.accuracy;
+  offer_histogram(other.histogram);
+  return *this;
+}
+
+Counts Report::summary() const {
+  Counts total;
+  for (const Coverage& cell : coverage) total += cell.counts;
+  return total;
+}
+
+int64_t Report::new_findings() const {
+  return std::ranges::count(findings, false, &Finding::known);
+}
+
+}  // namespace opconform
