@@ -1,0 +1,67 @@
+#include "oracles/index_map.hpp"
+
+namespace opconform::oracles {
+namespace {
+
+class MappedCopy {
+ public:
+  MappedCopy(Output& output, const Tensor& input, const std::vector<AxisMap>& maps,
+             const Tensor& fill)
+      : output_(output),
+        input_(input),
+        maps_(maps),
+        fill_(fill),
+        input_strides_(row_major_strides(input.shape())),
+        output_strides_(row_major_strides(output.shape())) {}
+
+  void along(size_t axis, int64_t offset) {
+    for (const AxisMap::Run& run : maps_[axis].runs()) {
+      const int64_t elements = run.length * output_strides_[axis];
+      if (run.source == AxisMap::unspecified) {
+        output_.unspecified(elements);
+        next_ += elements;
+      } else if (run.source == AxisMap::fill) {
+        for (int64_t i = 0; i < elements; ++i) output_.expect_copy(next_++, fill_, 0);
+      } else if (axis + 1 == maps_.size()) {
+        output_.expect_copy(next_, input_, offset + run.source, elements);
+        next_ += elements;
+      } else {
+        for (int64_t i = 0; i < run.length; ++i) {
+          along(axis + 1, offset + (run.source + i) * input_strides_[axis]);
+        }
+      }
+    }
+  }
+
+ private:
+  Output& output_;
+  const Tensor& input_;
+  const std::vector<AxisMap>& maps_;
+  const Tensor& fill_;
+  Shape input_strides_;
+  Shape output_strides_;
+  int64_t next_ = 0;
+};
+
+}  // namespace
+
+void AxisMap::append(int64_t source, int64_t length) {
+  if (length <= 0) return;
+  if (!runs_.empty()) {
+    Run& last = runs_.back();
+    if (source == (last.source < 0 ? last.source : last.source + last.length)) {
+      last.length += length;
+      return;
+    }
+  }
+  runs_.push_back({source, length});
+}
+
+void expect_mapped(Output& output, const Tensor& input, const std::vector<AxisMap>& maps,
+                   const Tensor& fill) {
+  if (output.size() == 0) return;
+  if (maps.empty()) return output.expect_copy(0, input, 0);
+  MappedCopy(output, input, maps, fill).along(0, 0);
+}
+
+}  // namespace opconform::oracles

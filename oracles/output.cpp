@@ -1,0 +1,136 @@
+#include "oracles/output.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/core/text.hpp"
+
+namespace opconform::oracles {
+namespace {
+
+constexpr size_t most_shown = 4;
+
+std::string range_text(Number low, Number high, DType dtype) {
+  if (!(low < high)) return "exact";
+  return fmt::format("{} to {}", to_text(low, dtype), to_text(high, dtype));
+}
+
+double error_of(double got, const Acceptable& acceptable) {
+  return std::abs(got - acceptable.ideal - acceptable.residual);
+}
+
+}  // namespace
+
+Output::Output(const Tensor& got, const Allowances& allowances)
+    : got_(got), format_(info(got.dtype()).format), allowances_(allowances) {
+  if (is_integral(dtype())) {
+    lowest_ = static_cast<int64_t>(info(dtype()).lowest);
+    highest_ = static_cast<uint64_t>(info(dtype()).highest);
+  }
+}
+
+Output Output::recording(Tensor& ideal, const Allowances& allowances) {
+  Output output(ideal, allowances);
+  output.recorded_ = &ideal;
+  return output;
+}
+
+void Output::reject(int64_t lane, double ulps, Number ideal, auto describe_allowed) {
+  const int64_t index = is_complex(dtype()) ? lane / 2 : lane;
+  comparison_.wrong.push_back({index, ulps});
+  if (comparison_.shown.size() == most_shown) return;
+  comparison_.shown.push_back({.index = coordinates(index, shape()),
+                               .expected = lane_text(Tensor::scalar(dtype(), ideal), 0),
+                               .got = lane_text(got_, lane),
+                               .allowed = describe_allowed()});
+}
+
+double Output::ulps_off(double got, const Acceptable& acceptable) const {
+  const double ulps = error_of(got, acceptable) / format_.ulp(acceptable.ideal);
+  return std::isnan(ulps) ? infinity : ulps;
+}
+
+bool Output::lenient_about(double got, const Acceptable& acceptable) const {
+  // Hardware may test for underflow before it rounds, so the least normal number can go too.
+  const bool may_underflow = acceptable.low <= format_.min_normal &&
+                             acceptable.high >= -format_.min_normal &&
+                             (acceptable.low != 0 || acceptable.high != 0);
+  if (allowances_.flush_subnormals && got == 0 && may_underflow) return true;
+  return allowances_.ulps > 0 && got != acceptable.ideal &&
+         ulps_off(got, acceptable) <= allowances_.ulps;
+}
+
+bool Output::admits(int64_t index, const Acceptable& acceptable) const {
+  const double got = got_.real(index);
+  return recorded_ == nullptr && (acceptable.admits(got) || lenient_about(got, acceptable));
+}
+
+void Output::expect(int64_t index, const Acceptable& acceptable) {
+  if (acceptable.unspecified()) return unspecified();
+  Accuracy& accuracy = comparison_.accuracy;
+  ++accuracy.judged_elements;
+  if (recorded_ != nullptr) return recorded_->set_real(index, acceptable.ideal);
+
+  const double got = got_.real(index);
+  const bool inside = acceptable.admits(got);
+  if (!inside && allowances_.flush_subnormals && got == 0 && lenient_about(got, acceptable)) return;
+  if (const double error = error_of(got, acceptable); error > 0 && error < infinity) {
+    // Multiplying first keeps a division off the path that nearly every element takes.
+    const double spacing = format_.ulp(acceptable.ideal);
+    if (error > accuracy.worst_ulps * spacing) {
+      accuracy.worst_ulps = std::min(error / spacing, float64_format.max);
+    }
+    const double allowed = std::max(acceptable.radius, allowances_.ulps * spacing);
+    if (allowed > 0 && error > accuracy.worst_share * allowed) {
+      accuracy.worst_share = std::min(error / allowed, float64_format.max);
+    }
+  }
+  if (inside || lenient_about(got, acceptable)) return;
+
+  if (!acceptable.by_policy) comparison_.beyond_policy = true;
+  reject(index, ulps_off(got, acceptable), acceptable.ideal,
+         [&] { return range_text(acceptable.low, acceptable.high, dtype()); });
+}
+
+void Output::expect_integer(int64_t index, Int128 value) {
+  if (value < lowest_ || value > highest_) return unspecified();
+  expect_integer_between(index, value, value);
+}
+
+void Output::expect_integer_between(int64_t index, Int128 low, Int128 high) {
+  ++comparison_.accuracy.judged_elements;
+  if (recorded_ != nullptr) return recorded_->set_integer(index, low);
+  const Int128 got = got_.integer(index);
+  if (low <= got && got <= high) return;
+  comparison_.beyond_policy = true;
+  reject(index, infinity, static_cast<Number>(low),
+         [&] { return range_text(static_cast<Number>(low), static_cast<Number>(high), dtype()); });
+}
+
+void Output::compare_copy(int64_t index, const Tensor& source, int64_t source_index) {
+  const int64_t parts = is_complex(dtype()) ? 2 : 1;
+  for (int64_t part = 0; part < parts; ++part) {
+    const Number wanted = source.number(source_index * parts + part);
+    const Number got = got_.number(index * parts + part);
+    if (got == wanted ? std::signbit(got) == std::signbit(wanted)
+                      : std::isnan(got) && std::isnan(wanted)) {
+      continue;
+    }
+    if (allowances_.flush_subnormals && got == 0 && value_class(wanted, dtype()) == "subnormal") {
+      continue;
+    }
+    comparison_.beyond_policy = true;
+    return reject(index * parts + part, infinity, wanted, [] { return "exact"; });
+  }
+}
+
+void Output::expect_copy(int64_t index, const Tensor& source, int64_t source_index, int64_t count) {
+  if (count == 0) return;
+  comparison_.accuracy.judged_elements += count;
+  if (recorded_ != nullptr) return recorded_->copy(index, source, source_index, count);
+  const auto size = static_cast<size_t>(count * info(dtype()).size);
+  if (std::memcmp(got_.element(index).data(), source.element(source_index).data(), size) == 0)
+    return;
+  for (int64_t i = 0; i < count; ++i) compare_copy(index + i, source, source_index + i);
+}
+
+}  // namespace opconform::oracles

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <vector>
+
+#include "framework/core/allowances.hpp"
+#include "framework/core/report.hpp"
+#include "oracles/acceptable.hpp"
+
+namespace opconform::oracles {
+
+struct WrongElement {
+  int64_t index;
+  double ulps;  ///< From the ideal value; infinite where that has no meaning.
+};
+
+/// The outcome of comparing one output with its oracle.
+struct Comparison {
+  std::vector<WrongElement> wrong;
+  std::vector<Mismatch> shown;  ///< The first few of `wrong`.
+  bool beyond_policy = false;   ///< Some wrong element broke a limit that is not ours to relax.
+  Accuracy accuracy;
+};
+
+/// One output, to which a reference says what is acceptable, element by element.
+///
+/// Nothing is stored: each statement is compared with the kernel's result at once. An Output made
+/// by `recording` has no kernel behind it, and writes down the ideal result instead.
+class Output {
+ public:
+  Output(const Tensor& got, const Allowances& allowances);
+  static Output recording(Tensor& ideal, const Allowances& allowances);
+
+  DType dtype() const { return got_.dtype(); }
+  const FloatFormat& format() const { return format_; }
+  /// The kernel's own, where the op leaves it a choice.
+  const Shape& shape() const { return got_.shape(); }
+  int64_t size() const { return got_.size(); }
+
+  /// For a float output.
+  void expect(int64_t index, const Acceptable& acceptable);
+  /// Whether `expect` would be satisfied; for choosing between several right answers.
+  bool admits(int64_t index, const Acceptable& acceptable) const;
+
+  /// For an integral output. A value that the dtype cannot hold is unspecified.
+  void expect_integer(int64_t index, Int128 value);
+  /// Any integer from `low` to `high`.
+  void expect_integer_between(int64_t index, Int128 low, Int128 high);
+
+  /// Data movement: `count` elements have the bits of those in `source`, or any NaN for a NaN.
+  void expect_copy(int64_t index, const Tensor& source, int64_t source_index, int64_t count = 1);
+
+  void unspecified(int64_t count = 1) { comparison_.accuracy.unjudged_elements += count; }
+
+  Comparison finish() { return std::move(comparison_); }
+
+ private:
+  bool lenient_about(double got, const Acceptable& acceptable) const;
+  double ulps_off(double got, const Acceptable& acceptable) const;
+  void reject(int64_t lane, double ulps, Number ideal, auto describe_allowed);
+  void compare_copy(int64_t index, const Tensor& source, int64_t source_index);
+
+  const Tensor& got_;
+  Tensor* recorded_ = nullptr;
+  const FloatFormat& format_;
+  Allowances allowances_;
+  Int128 lowest_ = 0;
+  Int128 highest_ = 0;
+  Comparison comparison_;
+};
+
+}  // namespace opconform::oracles

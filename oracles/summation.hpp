@@ -1,0 +1,77 @@
+// The worst-case error of a sum or dot product, over every order of adding.
+#pragma once
+
+#include "oracles/output.hpp"
+
+namespace opconform::oracles {
+
+/// The rule in words, for `describe`.
+inline constexpr std::string_view sum_verdict =
+    "Within the worst case for any order of adding: n u / (1 - n u) times the sum of magnitudes, "
+    "where n counts the non-zero terms and u is the unit roundoff (float32's for 16-bit floats). "
+    "Exact where no partial sum can round. If some order overflows, infinity and NaN pass. "
+    "Integers "
+    "are exact, and unspecified if some order overflows.";
+
+/// The format that a kernel is held to compute in: float32 for 16-bit floats, unless allowed.
+const FloatFormat& working_format(DType dtype, const Allowances& allowances);
+
+/// The relative error of `roundings` roundings in a row: n u / (1 - n u).
+double accumulated_error(int64_t roundings, double unit_roundoff);
+
+/// All that the bound needs to know of the terms of one sum.
+template <class Real>
+struct Terms {
+  Real sum = 0;        ///< Of the finite terms, as is `magnitude`.
+  Real magnitude = 0;  ///< The sum of absolute values.
+  int64_t nonzero = 0;
+  Real non_finite = 0;  ///< The sum of the other terms: 0, an infinity or NaN.
+  Real flushable = 0;   ///< The part of `magnitude` that has a subnormal factor, if allowed to go.
+  bool may_be_nan = false;
+
+  void add(Real term) {
+    if (std::isfinite(term)) {
+      sum += term;
+      magnitude += std::abs(term);
+      nonzero += term != 0 ? 1 : 0;
+    } else {
+      non_finite += term;
+    }
+  }
+};
+
+/// Every finite value of a tensor is a multiple of `quantum`, and at most `largest`.
+struct Granularity {
+  explicit Granularity(const Tensor& tensor);
+
+  Number quantum = infinity;
+  Number largest = 0;
+};
+
+/// Turns the terms of each element of one output into what is acceptable for it.
+class SumBound {
+ public:
+  /// For sums of elements of `terms`.
+  SumBound(const Tensor& terms, const Allowances& allowances);
+  /// For sums of products of an element of each.
+  SumBound(const Tensor& left, const Tensor& right, const Allowances& allowances);
+
+  /// Real is the type that `with_wider_type` gives for the dtype.
+  template <class Real>
+  void expect(Output& output, int64_t index, const Terms<Real>& terms) const;
+
+ private:
+  template <class Real>
+  Real error(const Terms<Real>& terms) const;
+  template <class Real>
+  Acceptable acceptable(const FloatFormat& format, const Terms<Real>& terms) const;
+  void set_quantum(Number quantum);
+
+  const FloatFormat& working_;
+  bool flushes_;
+  bool products_ = false;
+  double factor_error_ = 0;  ///< Relative, from rounding the factors before multiplying.
+  double exact_below_ = 0;   ///< Up to this magnitude, no partial sum is ever rounded.
+};
+
+}  // namespace opconform::oracles
