@@ -1,0 +1,1 @@
+opconform_add_library(generators PUBLIC opconform_core rapidcheck)

@@ -1,0 +1,252 @@
+#include "generators/extents.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "framework/core/errors.hpp"
+#include "framework/core/names.hpp"
+#include "framework/core/text.hpp"
+
+namespace opconform::generators {
+namespace {
+
+/// What `--where extent` alone may make of one tensor.
+constexpr int64_t most_unasked_elements = int64_t{1} << 22;
+
+/// One below, at or one above a multiple of a vector or tile size.
+int64_t edge_extent(Random& random, int64_t least, int64_t most) {
+  const auto width = [](int64_t x) { return std::bit_width(static_cast<uint64_t>(x)); };
+  const int64_t power = int64_t{1} << (random.between(width(least), width(most)) - 1);
+  const int64_t multiple = random.chance(0.25) ? power + power / 2 : power;
+  return std::clamp(multiple + random.between(-1, 1), least, most);
+}
+
+int64_t any_extent(Random& random, int64_t most) {
+  if (most <= 4) return random.between(1, most);
+  switch (random.weighted({15, 30, 35, 20})) {
+    case 0:
+      return 1;
+    case 1:
+      return random.between(2, std::min<int64_t>(most, 9));
+    case 2:
+      return edge_extent(random, 3, std::min<int64_t>(most, 257));
+    default:
+      return random.between(2, std::min<int64_t>(most, 140));
+  }
+}
+
+class Planner {
+ public:
+  Planner(Chooser& chooser, const AxesRequest& request)
+      : chooser_(chooser),
+        random_(chooser.random()),
+        request_(request),
+        extents_(static_cast<size_t>(request.count), 1),
+        order_(extents_.size()),
+        least_(std::max<int64_t>(request.least_extent, 1)) {
+    std::iota(order_.begin(), order_.end(), 0);
+    for (size_t i = 1; i < order_.size(); ++i) {
+      std::swap(order_[i],
+                order_[static_cast<size_t>(random_.between(0, static_cast<int64_t>(i)))]);
+    }
+  }
+
+  Shape plan(Turn turn) {
+    if (extents_.empty()) return {};
+    const Condition* elements = chooser_.where("elements");
+    const Condition* extent = chooser_.where("extent");
+    if (elements == nullptr && extent == nullptr) {
+      plan_freely(turn);
+    } else {
+      plan_within(elements, extent);
+    }
+    for (int64_t& each : extents_) each = std::max(each, request_.least_extent);
+    return std::move(extents_);
+  }
+
+ private:
+  void plan_freely(Turn turn) {
+    if (turn.scale == Scale::ordinary) return plan_ordinary();
+    const int64_t least = turn.scale == Scale::huge ? 1 << 20 : 1 << 16;
+    const int64_t target =
+        least + random_.between(1, turn.scale == Scale::huge ? least / 16 : least);
+    if (turn.ordinal % 2 == 1) {
+      one_long_axis(target, turn.scale == Scale::huge ? 1 : 3);
+    } else {
+      spread(shared() ? target * 20 : target);
+      cap(target * 2);
+    }
+  }
+
+  void plan_ordinary() {
+    const int64_t sharing = shared() ? 8 : 1;
+    switch (random_.weighted({30, 46, 15, 9})) {
+      case 0:
+        fill(64 * sharing, 4);
+        break;
+      case 1:
+        fill(512 * sharing);
+        break;
+      case 2:
+        fill(16384 * sharing);
+        cap(32768);
+        break;
+      default:
+        one_long_axis(
+            random_.chance(0.6) ? edge_extent(random_, 255, 8193) : random_.between(257, 5000), 8);
+    }
+    if (random_.chance(0.07)) {
+      extents_[order_.back()] = 0;
+      if (random_.chance(0.2)) extents_[random_.among(order_)] = 0;
+    }
+  }
+
+  void plan_within(const Condition* elements, const Condition* extent) {
+    const Range any{0, max_elements};
+    int64_t target = most_unasked_elements;
+    if (elements != nullptr) {
+      target = static_cast<int64_t>(
+          chooser_.narrow(*elements, any, DType::int64, any_extent(random_, 512)));
+    }
+    if (extent != nullptr) {
+      least_ = max_elements;
+      for (int64_t& each : extents_) {
+        each = static_cast<int64_t>(
+            chooser_.narrow(*extent, any, DType::int64, any_extent(random_, 64)));
+      }
+      for (const Range& range : extent->ranges) {
+        least_ = static_cast<int64_t>(std::clamp<Number>(range.low, 1, least_));
+      }
+      if (elements == nullptr || !elements->admits(largest_tensor())) cap(target);
+    } else if (target == 0) {
+      fill(64, 4);
+      extents_[request_.favoured < 0 ? order_[0] : static_cast<size_t>(request_.favoured)] = 0;
+    } else if (shared()) {
+      // Each of a contraction's tensors has two of its last three axes.
+      const auto side = static_cast<int64_t>(std::ceil(std::sqrt(static_cast<double>(target))));
+      std::fill(extents_.end() - 3, extents_.end(), side);
+      if (!elements->admits(side * side))
+        std::ranges::copy(Shape{1, target, 1}, extents_.end() - 3);
+    } else {
+      spread(target);
+      if (elements->admits(element_count(extents_))) return;
+      std::ranges::fill(extents_, 1);
+      extents_[order_[0]] = target;
+    }
+  }
+
+  bool shared() const { return !request_.tensors.empty(); }
+
+  /// Gives each axis that is still 1 an extent, keeping their product within `budget`.
+  void fill(int64_t budget, int64_t most = max_elements) {
+    for (const size_t axis : order_) {
+      if (extents_[axis] != 1) continue;
+      extents_[axis] = any_extent(random_, std::min(budget, most));
+      budget /= extents_[axis];
+    }
+  }
+
+  void one_long_axis(int64_t extent, int64_t others) {
+    const bool favour = request_.favoured >= 0 && random_.chance(0.5);
+    extents_[favour ? static_cast<size_t>(request_.favoured) : order_[0]] = extent;
+    fill(others);
+  }
+
+  /// Shares out at least `target` elements unevenly over the axes.
+  void spread(int64_t target) {
+    auto rest = static_cast<double>(target);
+    for (size_t i = 0; i + 1 < order_.size(); ++i) {
+      const bool batch = shared() && order_[i] + 3 < order_.size();
+      const double share =
+          batch ? 0.05 : random_.uniform(0.6, 1.4) / static_cast<double>(order_.size() - i);
+      int64_t extent = std::llround(std::pow(rest, share));
+      if (extent > 8 && random_.chance(0.5))
+        extent = edge_extent(random_, extent / 2 + 1, extent + 1);
+      extents_[order_[i]] = std::max<int64_t>(extent, 1);
+      rest /= static_cast<double>(extents_[order_[i]]);
+    }
+    extents_[order_.back()] = static_cast<int64_t>(std::ceil(rest));
+  }
+
+  int64_t elements_of(uint32_t tensor) const {
+    Shape shape;
+    for (size_t axis = 0; axis < extents_.size(); ++axis) {
+      if ((tensor >> axis & 1) != 0) shape.push_back(extents_[axis]);
+    }
+    return element_count(shape);
+  }
+
+  uint32_t largest() const {
+    if (!shared()) return ~uint32_t{0};
+    return std::ranges::max(request_.tensors, {}, [&](uint32_t each) { return elements_of(each); });
+  }
+  int64_t largest_tensor() const { return elements_of(largest()); }
+
+  /// Halves long axes until no tensor has more than `most` elements, or none can be halved.
+  void cap(int64_t most) {
+    while (largest_tensor() > most) {
+      const uint32_t tensor = largest();
+      const auto extent_in_tensor = [&](size_t axis) {
+        return (tensor >> axis & 1) * extents_[axis];
+      };
+      int64_t& longest = extents_[std::ranges::max(order_, {}, extent_in_tensor)];
+      if (longest <= least_) return;
+      longest = std::max(least_, longest / 2);
+    }
+  }
+
+  Chooser& chooser_;
+  Random& random_;
+  const AxesRequest& request_;
+  Shape extents_;
+  std::vector<size_t> order_;
+  int64_t least_;
+};
+
+}  // namespace
+
+int sample_rank(Chooser& chooser, Turn turn, int low, int high) {
+  Random& random = chooser.random();
+  int rank = turn.scale == Scale::ordinary ? random.weighted({6, 22, 24, 18, 14, 9, 4, 2, 1})
+                                           : random.weighted({0, 20, 40, 20, 15, 5});
+  if (rank < low || rank > high)
+    rank = static_cast<int>(random.between(low, std::min(high, low + 2)));
+  if (const Condition* condition = chooser.where("rank")) {
+    return static_cast<int>(
+        chooser.narrow(*condition, {Number(low), Number(high)}, DType::int64, rank));
+  }
+  if (const Condition* extent = chooser.where("extent");
+      extent != nullptr && !extent->ranges.empty()) {
+    const Number least = std::ranges::min(extent->ranges, {}, &Range::low).low;
+    while (rank > std::max(low, 1) && least > 1 && std::pow(least, rank) > most_unasked_elements)
+      --rank;
+    return std::clamp(1, rank, std::max(rank, high));
+  }
+  const Condition* elements = chooser.where("elements");
+  return elements != nullptr && !elements->admits(1) ? std::clamp(1, rank, std::max(rank, high))
+                                                     : rank;
+}
+
+Shape sample_extents(Chooser& chooser, Turn turn, const AxesRequest& request) {
+  return Planner(chooser, request).plan(turn);
+}
+
+Shape parse_shape(std::string_view text) {
+  Shape shape;
+  if (text == "scalar") return shape;
+  for (const std::string& part : split(text, 'x')) {
+    const auto extent = parse_number(part);
+    if (!extent || *extent < 0 || *extent > max_elements || *extent != std::floor(*extent)) {
+      throw InputError(fmt::format("'{}' is not a shape such as 8x128, 7 or scalar", text));
+    }
+    shape.push_back(static_cast<int64_t>(*extent));
+  }
+  if (std::ssize(shape) > max_rank || element_count(shape) > max_elements) {
+    throw InputError(fmt::format("shape '{}' is past the limits of rank {} and {} elements", text,
+                                 max_rank, max_elements));
+  }
+  return shape;
+}
+
+}  // namespace opconform::generators

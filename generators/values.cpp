@@ -1,0 +1,227 @@
+#include "generators/values.hpp"
+
+#include "generators/special_values.hpp"
+
+namespace opconform::generators {
+namespace {
+
+/// Integer dtypes take the values truncated, and unsigned ones their magnitudes.
+void fill_with(Tensor& tensor, auto next) {
+  const int64_t lanes = tensor.lanes();
+  if (!is_integral(tensor.dtype())) {
+    for (int64_t i = 0; i < lanes; ++i) tensor.set_real(i, next());
+    return;
+  }
+  const bool is_signed = info(tensor.dtype()).lowest < 0;
+  for (int64_t i = 0; i < lanes; ++i) {
+    const auto value = static_cast<int64_t>(next());
+    tensor.set_integer(i, is_signed ? value : std::abs(value));
+  }
+}
+
+void fill_bits(Tensor& tensor, Random& random) {
+  const auto bytes = tensor.bytes();
+  for (size_t i = 0; i < bytes.size(); i += sizeof(uint64_t)) {
+    const uint64_t word = random.bits();
+    std::memcpy(&bytes[i], &word, std::min(sizeof word, bytes.size() - i));
+  }
+}
+
+void fill_among(Tensor& tensor, int64_t distinct, const DataHints& hints, Random& random) {
+  Tensor pool(tensor.dtype(), {distinct});
+  for (int64_t lane = 0; lane < pool.lanes(); ++lane) {
+    pool.set(lane, random.chance(0.2) ? special_value(random, pool.dtype(), hints.thresholds)
+                                      : random.uniform(-8, 8));
+  }
+  for (int64_t i = 0; i < tensor.size(); ++i) tensor.copy(i, pool, random.between(0, distinct - 1));
+}
+
+/// Exponents from which a body's magnitudes are drawn.
+struct Exponents {
+  int least;
+  int most;
+};
+
+Exponents full_range(DType dtype) {
+  const int most = std::ilogb(info(dtype).highest);
+  if (is_integral(dtype)) return {1, std::min(most, 62)};
+  return {std::ilogb(info(dtype).format.min_subnormal()), most};
+}
+
+void fill_log_uniform(Tensor& tensor, Random& random) {
+  const Exponents range =
+      is_integral(tensor.dtype()) ? full_range(tensor.dtype()) : Exponents{-14, 7};
+  fill_with(tensor, [&] {
+    constexpr uint64_t sign_and_fraction = ~(uint64_t{0x7FF} << 52);
+    const auto exponent = static_cast<uint64_t>(random.between(range.least, range.most) + 1022);
+    return std::bit_cast<double>((random.bits() & sign_and_fraction) | exponent << 52);
+  });
+}
+
+void fill_around(Tensor& tensor, double mean, double spread, Random& random) {
+  fill_with(tensor, [&] { return mean + spread * (2 * random.unit() - 1); });
+}
+
+double any_magnitude(DType dtype, const DataHints& hints, Random& random) {
+  if (!hints.thresholds.empty() && random.chance(0.4)) return 1.25 * random.among(hints.thresholds);
+  const Exponents range = full_range(dtype);
+  const int64_t exponent =
+      random.chance(0.5) ? random.between(range.least, range.most)
+                         : random.between(std::max(range.least, -10), std::min(range.most, 12));
+  return std::ldexp(1.0, static_cast<int>(exponent));
+}
+
+void fill_large_mean(Tensor& tensor, Random& random) {
+  const DType dtype = tensor.dtype();
+  const int digits = is_integral(dtype) ? full_range(dtype).most : info(dtype).format.precision;
+  const double mean =
+      std::ldexp(random.uniform(0.5, 0.9), static_cast<int>(random.between(digits / 3, digits)));
+  fill_around(tensor, mean * random.sign(), 3, random);
+}
+
+void fill_body(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
+  switch (style) {
+    case Style::small_integers:
+      return fill_with(tensor,
+                       [&] { return static_cast<double>(random.between(1, 3)) * random.sign(); });
+    case Style::sparse: {
+      const double density =
+          hints.never_sparse ? 1 : 4 / static_cast<double>(std::max<int64_t>(hints.terms, 8));
+      return fill_with(tensor, [&] { return random.chance(density) ? random.uniform(-8, 8) : 0; });
+    }
+    case Style::uniform:
+      return fill_around(tensor, 0, 8, random);
+    case Style::log_uniform:
+      return fill_log_uniform(tensor, random);
+    case Style::any_bits:
+      return fill_bits(tensor, random);
+    case Style::one_magnitude:
+      return fill_around(tensor, 0, any_magnitude(tensor.dtype(), hints, random), random);
+    case Style::constant:
+      return fill_among(tensor, 1, hints, random);
+    case Style::ties:
+      return fill_among(tensor, 3, hints, random);
+    case Style::large_mean:
+      return fill_large_mean(tensor, random);
+    case Style::negative: {
+      const double magnitude = std::min(any_magnitude(tensor.dtype(), hints, random), 1e18);
+      return fill_around(tensor, -magnitude / 2, magnitude / 4, random);
+    }
+  }
+}
+
+/// Sets every element along some axes, at one position on the others.
+void fill_slice(Tensor& tensor, Number value, Random& random) {
+  Shape extents = tensor.shape();
+  const Shape strides = row_major_strides(extents);
+  int64_t start = 0;
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    if (random.chance(0.5)) continue;
+    start += random.between(0, extents[axis] - 1) * strides[axis];
+    extents[axis] = 1;
+  }
+  const Tensor source = Tensor::scalar(tensor.dtype(), value);
+  Walk walk(extents, strides);
+  for (int64_t left = element_count(extents); left > 0; --left, walk.advance()) {
+    tensor.copy(start + walk.offset(), source, 0);
+  }
+}
+
+Number value_of_class(std::string_view wanted, DType dtype, Random& random) {
+  if (wanted == "normal") return random.uniform(1, 8) * random.sign();
+  for (int attempt = 0; attempt < 256; ++attempt) {
+    const Number value = nearest_value(dtype, special_value(random, dtype));
+    if (value_class(value, dtype) == wanted) return value;
+  }
+  return 1;
+}
+
+}  // namespace
+
+Style sample_style(Random& random, const DataHints& hints, bool large) {
+  const bool sums = hints.terms > 0;
+  if (large && hints.mixes_elements && !sums) return Style::uniform;
+  if (large) {
+    return static_cast<Style>(sums ? random.weighted({75, 15, 10})
+                                   : random.weighted({0, 0, 45, 40, 15}));
+  }
+  return static_cast<Style>(sums ? random.weighted({30, 18, 14, 6, 3, 9, 4, 4, 6, 6})
+                                 : random.weighted({10, 3, 22, 18, 10, 16, 4, 5, 6, 6}));
+}
+
+void fill(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
+  if (tensor.dtype() == DType::boolean) {
+    const double share = random.among({0.5, 0.5, 0.5, 0.02, 0.98, 0.0, 1.0});
+    return fill_with(tensor, [&] { return random.chance(share) ? 1.0 : 0.0; });
+  }
+  fill_body(tensor, style, hints, random);
+  if (hints.mostly_positive && is_float(tensor.dtype()) && random.chance(0.8)) {
+    for (int64_t i = 0; i < tensor.size(); ++i) tensor.set_real(i, std::abs(tensor.real(i)));
+  }
+}
+
+void season(Tensor& tensor, const DataHints& hints, Random& random) {
+  const int64_t last = tensor.lanes() - 1;
+  if (last < 0) return;
+  const auto special = [&] { return special_value(random, tensor.dtype(), hints.thresholds); };
+  const auto plant = [&](int64_t lane) { tensor.set(lane, special()); };
+  constexpr int64_t most_planted = 256;
+  switch (random.weighted({hints.mixes_elements ? 110 : 45, 15, 14, 16, 10})) {
+    case 0:
+      return;
+    case 1:
+      return plant(random.among<int64_t>({0, last, last, random.between(0, last)}));
+    case 2:
+      for (int64_t i = std::min(last / 8, most_planted); i >= 0; --i)
+        plant(random.between(0, last));
+      return;
+    case 3:
+      // From the end, so that operands of any two sizes meet in pairs, in the vector tail too.
+      for (int64_t i = 0; i <= std::min(last, most_planted); ++i) plant(last - i);
+      return;
+    default: {
+      const Number value =
+          random.chance(0.5)
+              ? special()
+              : random.among<Number>({-infinity, infinity, -0.0, info(tensor.dtype()).lowest});
+      return fill_slice(tensor, value, random);
+    }
+  }
+}
+
+void fill_within(Tensor& tensor, const Condition& values, Random& random) {
+  const DType dtype = tensor.dtype();
+  const DTypeInfo& type = info(dtype);
+  // Rounded inward, so that no value can round out of its range.
+  std::vector<std::pair<double, double>> ranges;
+  for (const Range& range : values.ranges) {
+    const Number low = std::max(range.low, type.lowest);
+    const Number high = std::min(range.high, type.highest);
+    const std::pair inward =
+        is_integral(dtype)
+            ? std::pair(float64_format.up(std::ceil(low)), float64_format.down(std::floor(high)))
+            : std::pair(type.format.up(low), type.format.down(high));
+    if (inward.first <= inward.second) ranges.push_back(inward);
+  }
+  const int64_t options = std::ssize(ranges) + std::ssize(values.words);
+  for (int64_t lane = 0; lane < tensor.lanes() && options > 0; ++lane) {
+    const auto option = static_cast<size_t>(options == 1 ? 0 : random.between(0, options - 1));
+    if (option >= ranges.size()) {
+      tensor.set(lane, value_of_class(values.words[option - ranges.size()], dtype, random));
+      continue;
+    }
+    const auto [low, high] = ranges[option];
+    const double share = random.unit();
+    if (is_integral(dtype)) {
+      tensor.set(lane, std::min(std::floor(low + (high - low + 1) * share), high));
+    } else {
+      tensor.set_real(lane, std::clamp(low * (1 - share) + high * share, low, high));
+    }
+  }
+}
+
+void fill_patterns(Tensor& tensor, uint64_t first) {
+  for (int64_t i = 0; i < tensor.size(); ++i) tensor.set_integer(i, Int128{first} + i);
+}
+
+}  // namespace opconform::generators
