@@ -1,0 +1,1 @@
+opconform_add_library(spec PUBLIC opconform_generators opconform_oracles)

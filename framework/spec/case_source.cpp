@@ -1,0 +1,156 @@
+#include "framework/spec/case_source.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/core/errors.hpp"
+#include "framework/core/text.hpp"
+#include "framework/spec/features.hpp"
+
+namespace opconform::spec {
+
+using generators::Drawn;
+using generators::Scale;
+
+Value variant_value(std::string_view text) {
+  const auto number = parse_number(text);
+  if (number && std::abs(*number) < 0x1p62 &&
+      fmt::to_string(static_cast<int64_t>(*number)) == text) {
+    return static_cast<int64_t>(*number);
+  }
+  return std::string(text);
+}
+
+CaseSource::CaseSource(const OpSpec& spec, generators::Domain domain)
+    : spec_(spec), domain_(std::move(domain)) {
+  std::vector<std::string> features = feature_names(spec);
+  for (const generators::Variant& variant : domain_.variants) features.push_back(variant.name);
+  std::erase_if(domain_.where, [&](const Condition& condition) {
+    return std::ranges::count(features, condition.feature) == 0;
+  });
+  domain_.in_place = domain_.in_place && spec.in_place;
+  for (const Rule& rule : spec.rules) {
+    if (rule.breaker && domain_.validates) breakable_.push_back(&rule);
+  }
+}
+
+int64_t CaseSource::sweep_cases() const {
+  const int bits = 8 * info(domain_.dtype).size;
+  const bool narrows_data = std::ranges::any_of(domain_.where, [&](const Condition& condition) {
+    return condition.feature != "dtype" &&
+           std::ranges::count(domain_.variants, condition.feature, &generators::Variant::name) ==
+               0 &&
+           std::ranges::count(spec_.attributes, condition.feature, &AttributeSpec::name) == 0;
+  });
+  if (narrows_data || (bits != 16 && domain_.dtype != DType::float32)) return 0;
+  return spec_.sweeps * ((int64_t{1} << bits) / generators::sweep_length);
+}
+
+void CaseSource::break_a_rule(Draw& draw) const {
+  std::vector<std::string_view> ids{"none"};
+  for (const Rule* rule : breakable_) ids.emplace_back(rule->id);
+  const bool breaks = draw.turn().scale == Scale::ordinary && draw.random().chance(0.04);
+  const int64_t preferred = breaks ? draw.random().between(1, std::ssize(breakable_)) : 0;
+  const size_t picked = draw.pick("broken_rule", ids, static_cast<size_t>(preferred));
+  if (picked == 0) return;
+  const Rule* rule = breakable_[picked - 1];
+  if (!rule->breaker(draw) || assess(spec_, draw.call()).broken != rule)
+    throw generators::Rejected();
+  draw.call().in_place = false;
+}
+
+void CaseSource::draw_circumstances(Draw& draw) const {
+  Case& call = draw.call();
+  for (const generators::Variant& variant : domain_.variants) {
+    std::vector<std::string_view> values(variant.values.begin(), variant.values.end());
+    if (variant.name == control_variant) values.resize(1);
+    // A sweep is the one chance to meet each input, so it takes the route likeliest to be
+    // supported.
+    const size_t picked = draw.turn().scale == Scale::sweep
+                              ? draw.pick(variant.name.c_str(), values, 0)
+                              : draw.pick(variant.name.c_str(), values);
+    call.variant.push_back({variant.name, variant_value(values[picked])});
+  }
+  if (domain_.in_place && draw.chance("in_place", 0.2) && call.inputs[0]->layout.strides.empty()) {
+    const Assessment assessment = assess(spec_, call);
+    call.in_place = assessment.broken == nullptr &&
+                    assessment.signature.outputs[0] == call.inputs[0]->tensor.type();
+  }
+  call.guard_start =
+      draw.integer("guard_start", 0, 1, [&] { return draw.turn().ordinal % 2; }) != 0;
+  if (!breakable_.empty()) break_a_rule(draw);
+}
+
+std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
+  try {
+    Draw draw(domain_, recipe);
+    draw.call().op = spec_.name;
+    spec_.draw(draw);
+    draw_circumstances(draw);
+    return draw.finish();
+  } catch (const generators::Rejected&) {
+    return std::nullopt;
+  }
+}
+
+bool CaseSource::fits(const Case& call, const Assessment& assessment, bool as_filled) const {
+  if (assessment.needs_validation() && !domain_.validates) return false;
+  const auto too_large = [](const TensorType& output) {
+    return element_count(output.shape) > max_elements;
+  };
+  if (std::ranges::any_of(assessment.signature.outputs, too_large)) return false;
+  return std::ranges::all_of(domain_.where, [&](const Condition& condition) {
+    if (as_filled && condition.feature == "values" && condition.words.empty() &&
+        std::ranges::all_of(call.data_inputs(), [&](const Input* input) {
+          return input->tensor.size() == 0 || condition.admits(input->tensor.number(0));
+        })) {
+      return true;
+    }
+    return holds(condition, Quantifier::every, Call(spec_, call), assessment);
+  });
+}
+
+std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn) const {
+  // Most conditions are met by construction. The rest, and rules that cannot be broken in some
+  // shapes, take a few tries.
+  constexpr int attempts = 200;
+  constexpr int attempts_at_scale = 8;
+  Random seeds(seed);
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    if (attempt == attempts_at_scale) turn.scale = Scale::ordinary;
+    std::optional<Drawn> drawn = draw({.seed = seeds.bits(), .turn = turn});
+    if (!drawn) continue;
+    Assessment assessment = assess(spec_, drawn->call);
+    const bool on_purpose =
+        std::ranges::any_of(drawn->choices, [](const generators::Choice& choice) {
+          return choice.key.name == "broken_rule" && choice.value != 0;
+        });
+    if (assessment.broken != nullptr && !on_purpose) {
+      if (!domain_.where.empty()) continue;
+      throw SpecError(fmt::format("its generator breaks its own rule {} in {}",
+                                  assessment.broken->id, describe_call(spec_, drawn->call)));
+    }
+    if (fits(drawn->call, assessment, true))
+      return Candidate{std::move(*drawn), std::move(assessment)};
+  }
+  if (domain_.where.empty()) throw SpecError("nearly all of its draws are rejected");
+  return std::nullopt;
+}
+
+std::optional<Candidate> CaseSource::numbered(uint64_t run_seed, int64_t number) const {
+  const int64_t sweeps = info(domain_.dtype).size == 2 ? sweep_cases() : 0;
+  return fresh(generators::case_seed(run_seed, spec_.name, domain_.dtype, number),
+               generators::turn_of(number, sweeps));
+}
+
+generators::ShrinkProblem CaseSource::shrink_problem(std::function<bool(const Case&)> fails) const {
+  return {.draw = [this](const generators::Recipe& recipe) { return draw(recipe); },
+          .admit = [this](const Case& call) -> std::optional<std::vector<TensorType>> {
+            Assessment assessment = assess(spec_, call);
+            const bool never_sent = assessment.broken != nullptr && !assessment.broken->breaker;
+            if (never_sent || !fits(call, assessment, false)) return std::nullopt;
+            return std::move(assessment.signature.outputs);
+          },
+          .fails = std::move(fails)};
+}
+
+}  // namespace opconform::spec

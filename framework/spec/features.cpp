@@ -1,0 +1,203 @@
+#include "framework/spec/features.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/core/errors.hpp"
+#include "framework/core/names.hpp"
+
+namespace opconform::spec {
+namespace {
+
+/// Applies a quantifier to the values of one feature, as they are offered.
+class Tally {
+ public:
+  Tally(const Condition& condition, Quantifier quantifier)
+      : condition_(condition), quantifier_(quantifier) {}
+
+  bool result() const { return quantifier_ == Quantifier::every ? !missed_ : met_; }
+  void count(bool admitted) { (admitted ? met_ : missed_) = true; }
+
+  void operator()(int64_t number) { count(condition_.admits(static_cast<Number>(number))); }
+  void operator()(double number) { count(condition_.admits_value(number, DType::float64)); }
+  void operator()(const std::string& word) { count(condition_.admits(word)); }
+  template <class T>
+  void operator()(const std::vector<T>& list) {
+    if (list.empty()) count(condition_.admits("empty"));
+    for (const T item : list) (*this)(item);
+  }
+  void operator()(const Tensor& tensor) {
+    if (tensor.size() == 0 && condition_.feature != "values") count(condition_.admits("empty"));
+    for (int64_t lane = 0; lane < tensor.lanes(); ++lane) {
+      count(condition_.admits_value(tensor.number(lane), tensor.dtype()));
+    }
+  }
+
+ private:
+  const Condition& condition_;
+  Quantifier quantifier_;
+  bool met_ = false;
+  bool missed_ = false;
+};
+
+bool shape_holds(const Condition& condition, Tally& tally,
+                 const std::vector<const Shape*>& shapes) {
+  if (condition.feature == "shape") {
+    return !shapes.empty() &&
+           std::ranges::any_of(split(condition.text, ','), [&](const auto& text) {
+             return generators::parse_shape(text) == *shapes[0];
+           });
+  }
+  for (const Shape* shape : shapes) {
+    if (condition.feature == "rank") tally(std::ssize(*shape));
+    if (condition.feature == "elements") tally(element_count(*shape));
+    if (condition.feature == "extent") std::ranges::for_each(*shape, std::ref(tally));
+  }
+  return tally.result();
+}
+
+bool layout_holds(const Condition& condition, Tally& tally, const Case& call) {
+  const auto data = call.data_inputs();
+  for (const Input* input : data) {
+    const auto kind = static_cast<size_t>(kind_of(input->layout, input->tensor.shape()));
+    tally.count(condition.admits(layout_names[kind]));
+  }
+  return data.empty() ? condition.admits("contiguous") : tally.result();
+}
+
+/// Inputs and attributes; nothing if the op has no such feature.
+std::optional<bool> parameter_holds(const Condition& condition, Tally& tally, const Call& call) {
+  const OpSpec& spec = call.spec();
+  const std::string& feature = condition.feature;
+  if (const auto input = std::ranges::find(spec.inputs, feature, &InputSpec::name);
+      input != spec.inputs.end()) {
+    const Tensor* tensor = call.optional_input(static_cast<size_t>(input - spec.inputs.begin()));
+    if (condition.admits(tensor == nullptr ? "omitted" : "given")) return true;
+    if (tensor == nullptr) return false;
+    tally(*tensor);
+    return tally.result();
+  }
+  const auto attribute = std::ranges::find(spec.attributes, feature, &AttributeSpec::name);
+  if (attribute == spec.attributes.end()) return std::nullopt;
+  if (condition.admits(call.has(feature) ? "given" : "omitted")) return true;
+  if (!call.has(feature) && attribute->presence != AttributeSpec::Presence::has_default)
+    return false;
+  std::visit(tally, call.attribute(feature));
+  return tally.result();
+}
+
+constexpr uint8_t admitted_mark = 1;
+constexpr uint8_t normal_mark = 2;
+constexpr uint8_t non_finite_mark = 4;
+
+Marks mark(const Tensor& tensor, const Condition& values) {
+  Marks marks(static_cast<size_t>(tensor.size()));
+  const int64_t parts = is_complex(tensor.dtype()) ? 2 : 1;
+  for (int64_t lane = 0; lane < tensor.lanes(); ++lane) {
+    const Number value = tensor.number(lane);
+    uint8_t& flags = marks[static_cast<size_t>(lane / parts)];
+    if (!std::isfinite(value)) flags |= non_finite_mark;
+    if (!values.admits_value(value, tensor.dtype())) continue;
+    const bool only_by_class =
+        value_class(value, tensor.dtype()) == "normal" && !values.admits(value);
+    flags |= only_by_class ? normal_mark : admitted_mark;
+  }
+  return marks;
+}
+
+}  // namespace
+
+std::vector<std::string> feature_names(const OpSpec& spec) {
+  std::vector<std::string> names{"dtype",  "rank",   "extent",   "shape",      "elements",
+                                 "values", "layout", "in_place", "broken_rule"};
+  for (const InputSpec& input : spec.inputs) names.push_back(input.name);
+  for (const AttributeSpec& attribute : spec.attributes) {
+    if (std::ranges::count(names, attribute.name) == 0) names.push_back(attribute.name);
+  }
+  for (const DerivedFeature& feature : spec.features) names.push_back(feature.name);
+  return names;
+}
+
+void check_words(const OpSpec& spec, const Condition& condition) {
+  const std::string& feature = condition.feature;
+  if (feature == "shape") {
+    for (const std::string& text : split(condition.text, ',')) generators::parse_shape(text);
+    return;
+  }
+  std::vector<std::string> known;
+  const auto attribute = std::ranges::find(spec.attributes, feature, &AttributeSpec::name);
+  const bool is_attribute = attribute != spec.attributes.end();
+  const bool is_text = is_attribute && std::holds_alternative<std::string>(attribute->by_default);
+  const bool is_input = std::ranges::count(spec.inputs, feature, &InputSpec::name) > 0;
+  if (is_attribute || is_input) known = {"given", "omitted"};
+  if (feature == "layout") {
+    known.assign(layout_names.begin(), layout_names.end());
+  } else if (feature == "broken_rule") {
+    known = {"none"};
+    for (const Rule& rule : spec.rules) known.push_back(rule.id);
+  } else if (feature == "dtype" || (is_text && attribute->choices.empty())) {
+    for (const DType dtype : dtypes::all()) known.emplace_back(name(dtype));
+  } else if (is_text) {
+    known.insert(known.end(), attribute->choices.begin(), attribute->choices.end());
+  } else if (feature == "values" || is_attribute || is_input) {
+    known.insert(known.end(), value_classes.begin(), value_classes.end());
+    if (feature != "values") known.emplace_back("empty");
+  }
+  for (const std::string& word : condition.words) {
+    if (known.empty())
+      throw InputError(fmt::format("{} takes numbers and ranges, not '{}'", feature, word));
+    if (std::ranges::none_of(known,
+                             [&](const std::string& each) { return same_name(each, word); })) {
+      reject_name("value of " + feature, word, known);
+    }
+  }
+}
+
+bool holds(const Condition& condition, Quantifier quantifier, const Call& call,
+           const Assessment& assessment) {
+  const std::string& feature = condition.feature;
+  const Case& concrete = call.as_case();
+  Tally tally(condition, quantifier);
+  if (feature == "rank" || feature == "extent" || feature == "shape" || feature == "elements") {
+    return shape_holds(condition, tally, data_shapes(concrete, assessment));
+  }
+  if (feature == "dtype")
+    return condition.admits(name(cell_dtype(call.spec(), concrete, assessment)));
+  if (feature == "layout") return layout_holds(condition, tally, concrete);
+  if (feature == "in_place") return condition.admits(concrete.in_place ? 1 : 0);
+  if (feature == "broken_rule")
+    return condition.admits(assessment.broken ? assessment.broken->id : "none");
+  if (feature == "values") {
+    for (const Input* input : concrete.data_inputs()) tally(input->tensor);
+    return tally.result();
+  }
+  if (const auto result = parameter_holds(condition, tally, call)) return *result;
+  if (const Value* variant = find_value(concrete.variant, feature)) {
+    std::visit(tally, *variant);
+    return tally.result();
+  }
+  const auto derived = std::ranges::find(call.spec().features, feature, &DerivedFeature::name);
+  return derived != call.spec().features.end() && assessment.broken == nullptr &&
+         condition.admits(derived->value(call));
+}
+
+std::vector<bool> fed_by(const Condition& values, const Call& call) {
+  std::vector<Marks> inputs;
+  for (const auto& input : call.as_case().inputs) {
+    inputs.push_back(input && input->role == Role::data ? mark(input->tensor, values) : Marks());
+  }
+  Marks outputs{0};
+  if (call.spec().propagate) {
+    outputs = call.spec().propagate(call, inputs);
+  } else {
+    for (const Marks& marks : inputs) {
+      for (const uint8_t flags : marks) outputs[0] |= flags;
+    }
+  }
+  // An infinity or NaN decides a result, whatever ordinary values stand beside it.
+  std::vector<bool> fed(outputs.size());
+  for (size_t i = 0; i < fed.size(); ++i)
+    fed[i] = (outputs[i] & admitted_mark) != 0 || outputs[i] == normal_mark;
+  return fed;
+}
+
+}  // namespace opconform::spec

@@ -1,0 +1,63 @@
+#include "ops/creation/progression.hpp"
+
+namespace opconform::ops {
+namespace {
+
+Progression read_progression(const Call& call) {
+  for (size_t i = 0; i < 3; ++i) {
+    call.require(call.input(i).type() == TensorType{call.input(0).dtype(), {}} &&
+                     std::ranges::count(call.spec().dtypes, call.input(i).dtype()) > 0,
+                 "C1");
+  }
+  const Progression progression{call.input(0).number(0), call.input(1).number(0),
+                                call.input(2).number(0)};
+  call.require(progression.step != 0, "C2");
+  call.require(progression.finite(), "C3");
+  return progression;
+}
+
+Signature arange_signature(const Call& call) {
+  const Progression progression = read_progression(call);
+  const DType dtype = call.input(0).dtype();
+  Signature signature;
+  allow_length(signature, dtype, progression.exact_length());
+  if (is_integral(dtype)) return signature;
+  const FloatFormat* own = dtype == DType::float64 ? &float64_format : &float32_format;
+  for (const FloatFormat* difference : {own, &float64_format}) {
+    for (const FloatFormat* quotient : {own, &float64_format}) {
+      allow_length(signature, dtype, progression.length_in(difference, quotient));
+    }
+  }
+  return signature;
+}
+
+}  // namespace
+
+void add_arange(Catalog& catalog) {
+  OpSpec spec = onnx_op("arange", "Range", "start, start + delta and so on, short of limit",
+                        dtypes::floats() + DTypes{DType::int32, DType::int64, DType::int16});
+  spec.verdict =
+      std::string(progression_verdict) +
+      " The length is ceil((limit - start) / delta); for floats, with or without rounding.";
+  spec.inputs = {
+      {"start", Role::parameter}, {"limit", Role::parameter}, {"delta", Role::parameter}};
+  spec.rules = {{"C1", "start, limit and delta are scalars of one of the op's dtypes"},
+                {"C2", "delta is not zero",
+                 [](Draw& draw) {
+                   draw.call().inputs[2]->tensor.set(0, 0);
+                   return true;
+                 }},
+                {"C3", "all three are finite"}};
+  spec.draw = [](Draw& draw) {
+    const auto [start, limit, delta] = draw_progression(draw, draw.dtype(), {"start", "delta"});
+    for (const Number value : {start, limit, delta})
+      draw.parameter(Tensor::scalar(draw.dtype(), value));
+  };
+  spec.signature = arange_signature;
+  spec.reference = [](const Call& call, Outputs outputs) {
+    expect_progression(call, outputs[0], read_progression(call));
+  };
+  catalog.add(std::move(spec));
+}
+
+}  // namespace opconform::ops
