@@ -54,9 +54,20 @@ void require_same_dtype(const oc_tensor& a, const oc_tensor& b) {
           oc_describe_dtype(b.dtype).name);
 }
 
+bool holds(oc_dtype dtype, long double value) {
+  // The ties between a float's largest value and the next power of two round to infinity.
+  if (dtype == OC_FLOAT16) return std::abs(value) < 0x1.ffep15L;
+  if (dtype == OC_BFLOAT16) return std::abs(value) < 0x1.ffp127L;
+  if (dtype == OC_FLOAT32) return std::isfinite(static_cast<float>(value));
+  if (dtype == OC_FLOAT64) return std::isfinite(static_cast<double>(value));
+  const long double values = std::ldexp(1.0L, 8 * width_of(dtype));
+  const long double least = contains(signed_integers, dtype) ? -values / 2 : 0;
+  return value == std::trunc(value) && value >= least && value < least + values;
+}
+
 long double scalar(const oc_tensor& tensor, const char* role) {
   require_dtype(tensor.dtype, numbers_and_bool, role);
-  require(tensor.rank == 0, "{} must be a scalar", role);
+  require(tensor.elements == 1, "{} must be a scalar", role);
   return element(tensor, 0);
 }
 

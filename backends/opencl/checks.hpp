@@ -11,15 +11,18 @@
 namespace opconform::opencl {
 
 template <class... Values>
-void require(bool holds, fmt::format_string<Values...> complaint, Values&&... values) {
-  if (!holds) throw abi::Refused(fmt::format(complaint, std::forward<Values>(values)...));
+void require(bool condition, fmt::format_string<Values...> complaint, Values&&... values) {
+  if (!condition) throw abi::Refused(fmt::format(complaint, std::forward<Values>(values)...));
 }
 
 void require_supported_rank(size_t rank);
 void require_dtype(oc_dtype dtype, uint64_t allowed, const char* role);
 void require_same_dtype(const oc_tensor& a, const oc_tensor& b);
 
-/// A rank-0 tensor of a number or a bool. A long double holds each of them exactly.
+/// Whether `value` is one of an integer dtype's, or rounds to a finite one of a float's.
+bool holds(oc_dtype dtype, long double value);
+
+/// The one element of a tensor of numbers or bools. A long double holds each of them exactly.
 long double scalar(const oc_tensor& tensor, const char* role);
 
 /// A rank-1 tensor of integers.

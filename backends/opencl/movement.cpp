@@ -87,7 +87,7 @@ void pad(Device& device, const abi::Call& call) {
   Fill fill{};
   if (const oc_tensor* value = call.optional_input(2)) {
     require_same_dtype(data, *value);
-    require(value->rank == 0, "constant_value must be a scalar");
+    require(value->elements == 1, "constant_value must be a scalar");
     std::memcpy(fill.data(), value->data, oc_describe_dtype(value->dtype).size);
   }
   launch_pad(device, call, padding, fill);
@@ -118,9 +118,15 @@ void pad3d(Device& device, const abi::Call& call) {
   const auto pads = integer_list(call.input(1), abi::dtype_set(OC_INT32), "pads");
   require(pads.size() == 2 * (format.size() - 2), "{} pads for {}", pads.size(), format);
   for (size_t i = 0; i < pads.size() / 2; ++i) {
-    pad_axis(padding, format.find_last_not_of('C') - i, pads[2 * i], pads[2 * i + 1]);
+    const size_t axis = format.find_last_not_of('C') - i;
+    const int64_t widest = std::max(pads[2 * i], pads[2 * i + 1]);
+    require(padding.mode != pad_reflect || widest <= 0 || widest < x.shape[axis],
+            "a reflection of {} is not shorter than axis {}", widest, axis);
+    pad_axis(padding, axis, pads[2 * i], pads[2 * i + 1]);
   }
   const double value = call.real("value", 0);
+  require(!contains(integers, x.dtype) || holds(x.dtype, value), "{} is no {}", value,
+          oc_describe_dtype(x.dtype).name);
   launch_pad(device, call, padding,
              padding.mode == pad_constant ? converted(device, value, x.dtype) : Fill{});
 }

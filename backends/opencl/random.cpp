@@ -52,9 +52,7 @@ void randint(Device& device, const abi::Call& call) {
   require(low < high, "[{}, {}) is empty", low, high);
   const abi::Extents shape = shape_attribute(call);
   const oc_dtype dtype = result_dtype(device, call, "dtype", OC_INT64, integers);
-  const bool is_signed = contains(signed_integers, dtype);
-  const __int128 limit = __int128{1} << (8 * width_of(dtype) - (is_signed ? 1 : 0));
-  require(low >= (is_signed ? -limit : 0) && high <= limit, "[{}, {}) does not fit {}", low, high,
+  require(holds(dtype, low) && holds(dtype, high - 1), "[{}, {}) does not fit {}", low, high,
           oc_describe_dtype(dtype).name);
   const int64_t count = product(shape);
   device.launch(sampler("randint", Arithmetic::uint64), groups_for(count),
