@@ -91,6 +91,20 @@ void Output::expect(int64_t index, const Acceptable& acceptable) {
          [&] { return range_text(acceptable.low, acceptable.high, dtype()); });
 }
 
+void Output::expect_all_between(double low, double high) {
+  comparison_.accuracy.judged_elements += size();
+  for (int64_t index = 0; index < size(); ++index) {
+    if (recorded_ != nullptr) recorded_->set_real(index, low);
+    const double got = got_.real(index);
+    if (low <= got && got <= high) continue;
+    const Acceptable acceptable{.ideal = got > high ? high : low, .low = low, .high = high};
+    if (lenient_about(got, acceptable)) continue;
+    comparison_.beyond_policy = true;
+    reject(index, ulps_off(got, acceptable), acceptable.ideal,
+           [&] { return range_text(low, high, dtype()); });
+  }
+}
+
 void Output::expect_integer(int64_t index, Int128 value) {
   if (value < lowest_ || value > highest_) return unspecified();
   expect_integer_between(index, value, value);

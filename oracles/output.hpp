@@ -35,11 +35,15 @@ class Output {
   /// The kernel's own, where the op leaves it a choice.
   const Shape& shape() const { return got_.shape(); }
   int64_t size() const { return got_.size(); }
+  /// The kernel's result, for a random op: what is acceptable depends on what it drew.
+  const Tensor& got() const { return got_; }
 
   /// For a float output.
   void expect(int64_t index, const Acceptable& acceptable);
   /// Whether `expect` would be satisfied; for choosing between several right answers.
   bool admits(int64_t index, const Acceptable& acceptable) const;
+  /// Every element lies from `low` to `high`. None is ideal, so none counts toward the worst error.
+  void expect_all_between(double low, double high);
 
   /// For an integral output. A value that the dtype cannot hold is unspecified.
   void expect_integer(int64_t index, Int128 value);
