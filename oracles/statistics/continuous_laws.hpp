@@ -17,6 +17,7 @@ class UniformLaw final : public Law {
   void read(const Tensor& output, Random& jitter, Draws& draws) const override;
   Chance below(double edge) const override;
   double likeliest() const override { return likeliest_; }
+  bool flat() const override { return true; }
   std::optional<double> value_at(double edge) const override { return low_ + edge * range_; }
   Histogram expected_histogram(int64_t elements) const override;
   double plotted(uint64_t value) const override { return std::bit_cast<double>(value); }

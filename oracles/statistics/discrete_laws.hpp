@@ -23,6 +23,7 @@ class IntegerLaw final : public DiscreteLaw {
 
   void read(const Tensor& output, Random& jitter, Draws& draws) const override;
   double likeliest() const override;
+  bool flat() const override { return true; }
   std::optional<Chance> odd() const override { return bit_chance(0); }
   std::string tally_text(size_t tally) const override;
   Histogram expected_histogram(int64_t elements) const override;

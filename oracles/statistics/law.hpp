@@ -42,6 +42,8 @@ class Law {
   virtual Chance below(double edge) const = 0;
   /// The most that the chance of any one value can be.
   virtual double likeliest() const { return 1; }
+  /// Whether the density is level, so that a faint slope in it is a fault worth further calls.
+  virtual bool flat() const { return false; }
   /// That an element of `Draws::values` is odd, where that is worth testing.
   virtual std::optional<Chance> odd() const { return std::nullopt; }
 

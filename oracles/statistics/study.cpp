@@ -11,7 +11,8 @@ namespace {
 /// A p-value below this earns further calls.
 constexpr double suspicious = 1e-4;
 constexpr int64_t large_size = 1 << 16;
-/// From this size, the tilt is followed up even if it looks right: one output cannot show 1%.
+/// From this size, a flat law's tilt is followed up even if it looks right: one output cannot show
+/// 1%.
 constexpr int64_t huge_size = 1 << 20;
 /// The suspect and the tilt.
 constexpr int most_pursuits = 2;
@@ -78,7 +79,10 @@ class Investigator {
   Study judge(const Tensor& output) {
     Observation seen(law_, output, random_);
     Suspect suspect;
-    if (!seed_ || seed_index() % 8 == 0 || seen.size() >= large_size) {
+    const bool large = seen.size() >= large_size;
+    const bool huge = seen.size() >= huge_size;
+    // A second call doubles the cost, so only some cases get one.
+    if (!seed_ || seed_index() % 8 == 0 || (large && !huge)) {
       Observation twin(law_, run_(twin_of(seed_)), random_);
       screen(seed_tests(), seen, &twin, suspect);
     }
@@ -87,8 +91,8 @@ class Investigator {
 
     Study result;
     if (suspect.test != nullptr) result = pursue(suspect, output);
-    if (!result.fault && seen.size() >= huge_size) result = pursue({&tilt_test()}, output);
-    if (!result.fault && seen.size() >= large_size) add_to_histogram(result.histogram, seen);
+    if (!result.fault && huge && law_.flat()) result = pursue({&tilt_test()}, output);
+    if (!result.fault && large) add_to_histogram(result.histogram, seen);
     return result;
   }
 
