@@ -23,6 +23,7 @@ struct Domain {
   bool in_place = false;
   bool validates = false;
   std::vector<Variant> variants;
+  int64_t most_elements = max_elements;  ///< In one tensor; what the machine's memory can take.
 };
 
 /// A case with the choices that made it.

@@ -71,7 +71,7 @@ class Planner {
     const int64_t least = turn.scale == Scale::huge ? 1 << 20 : 1 << 16;
     const int64_t target =
         least + random_.between(1, turn.scale == Scale::huge ? least / 16 : least);
-    if (turn.ordinal % 2 == 1) {
+    if (turn.ordinal % 5 % 2 == 1) {
       one_long_axis(target, turn.scale == Scale::huge ? 1 : 3);
     } else {
       spread(shared() ? target * 20 : target);

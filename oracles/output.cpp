@@ -8,6 +8,7 @@ namespace opconform::oracles {
 namespace {
 
 constexpr size_t most_shown = 4;
+constexpr int64_t most_listed = 1 << 24;
 
 std::string range_text(Number low, Number high, DType dtype) {
   if (!(low < high)) return "exact";
@@ -36,7 +37,7 @@ Output Output::recording(Tensor& ideal, const Allowances& allowances) {
 
 void Output::reject(int64_t lane, double ulps, Number ideal, auto describe_allowed) {
   const int64_t index = is_complex(dtype()) ? lane / 2 : lane;
-  comparison_.wrong.push_back({index, ulps});
+  if (++comparison_.wrong_count <= most_listed) comparison_.wrong.push_back({index, ulps});
   if (comparison_.shown.size() == most_shown) return;
   comparison_.shown.push_back({.index = coordinates(index, shape()),
                                .expected = lane_text(Tensor::scalar(dtype(), ideal), 0),

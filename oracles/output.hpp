@@ -15,7 +15,9 @@ struct WrongElement {
 
 /// The outcome of comparing one output with its oracle.
 struct Comparison {
-  std::vector<WrongElement> wrong;
+  int64_t wrong_count = 0;
+  std::vector<WrongElement> wrong;  ///< All of them, up to some millions.
+
   std::vector<Mismatch> shown;  ///< The first few of `wrong`.
   bool beyond_policy = false;   ///< Some wrong element broke a limit that is not ours to relax.
   Accuracy accuracy;

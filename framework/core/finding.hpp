@@ -78,6 +78,7 @@ struct KnownRule {
   std::optional<double> max_ulps;  ///< A larger error is a new finding.
   std::string reason;
   std::optional<Case> example;
+  std::string origin;  ///< The file and the place in it, for messages.
 };
 
 struct ShrinkRecord {
@@ -102,11 +103,13 @@ struct Finding {
   DTypes seen_in;
   /// What `smallest` could not do without. Later failures inside it count as this finding.
   Conditions region;
+  std::vector<std::string> indifferent;  ///< Features that were varied and made no difference.
   int64_t failures = 1;
   std::optional<size_t> rule;  ///< Which known rule covers it.
   std::string reason;          ///< That rule's.
   ShrinkRecord shrink;
   std::vector<Control> controls;
+  std::string replayed_from;  ///< The case file, if the case was not drawn.
 
   bool known() const { return rule.has_value(); }
   std::string case_file() const { return "cases/" + id + ".json"; }

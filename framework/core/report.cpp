@@ -61,6 +61,10 @@ Counts Report::summary() const {
   return total;
 }
 
+const BackendSummary& Report::backend_of(const Finding& finding) const {
+  return *std::ranges::find(backends, finding.backend, &BackendSummary::name);
+}
+
 int64_t Report::new_findings() const {
   return std::ranges::count(findings, false, &Finding::known);
 }

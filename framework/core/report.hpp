@@ -56,6 +56,7 @@ struct BackendSummary {
   std::string argument;  ///< As given to `--backend`, options included.
   std::vector<std::string> allowances;
   std::map<std::string, std::string> checks_not_applied;  ///< With the reason for each.
+  std::vector<std::string> unknown_ops;  ///< Declared, but not in the catalog: perhaps mistyped.
 };
 
 struct Report {
@@ -69,6 +70,7 @@ struct Report {
 
   Counts summary() const;
   int64_t new_findings() const;
+  const BackendSummary& backend_of(const Finding& finding) const;
 };
 
 }  // namespace opconform

@@ -42,7 +42,13 @@ int64_t CaseSource::sweep_cases() const {
            std::ranges::count(spec_.attributes, condition.feature, &AttributeSpec::name) == 0;
   });
   if (narrows_data || (bits != 16 && domain_.dtype != DType::float32)) return 0;
-  return spec_.sweeps * ((int64_t{1} << bits) / generators::sweep_length);
+  const bool one_setting =
+      std::ranges::any_of(spec_.attributes, [&](const AttributeSpec& attribute) {
+        const Condition* condition = find_condition(domain_.where, attribute.name);
+        return condition != nullptr && condition->words.size() == 1;
+      });
+  return std::min(spec_.sweeps, one_setting ? 1 : spec_.sweeps) *
+         ((int64_t{1} << bits) / generators::sweep_length);
 }
 
 void CaseSource::break_a_rule(Draw& draw) const {
@@ -94,8 +100,8 @@ std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
 
 bool CaseSource::fits(const Case& call, const Assessment& assessment, bool as_filled) const {
   if (assessment.needs_validation() && !domain_.validates) return false;
-  const auto too_large = [](const TensorType& output) {
-    return element_count(output.shape) > max_elements;
+  const auto too_large = [&](const TensorType& output) {
+    return element_count(output.shape) > domain_.most_elements;
   };
   if (std::ranges::any_of(assessment.signature.outputs, too_large)) return false;
   return std::ranges::all_of(domain_.where, [&](const Condition& condition) {
@@ -117,7 +123,8 @@ std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn)
   Random seeds(seed);
   for (int attempt = 0; attempt < attempts; ++attempt) {
     if (attempt == attempts_at_scale) turn.scale = Scale::ordinary;
-    std::optional<Drawn> drawn = draw({.seed = seeds.bits(), .turn = turn});
+    std::optional<Drawn> drawn =
+        draw({.seed = seeds.bits(), .turn = turn, .most_elements = domain_.most_elements});
     if (!drawn) continue;
     Assessment assessment = assess(spec_, drawn->call);
     const bool on_purpose =

@@ -29,6 +29,12 @@ struct AttributeSpec {
 
   enum class Presence : uint8_t { has_default, optional, required };
   Presence presence = Presence::has_default;
+  bool is_flag = false;
+
+  /// An integer that is 0 or 1.
+  static AttributeSpec flag(std::string name, bool by_default) {
+    return {.name = std::move(name), .by_default = int64_t{by_default}, .is_flag = true};
+  }
 };
 
 /// A numbered rule of validity.
@@ -105,6 +111,8 @@ struct OpSpec {
   bool in_place = false;  ///< The first output may overwrite the first input.
   /// For a unary op: how many sweeps over all inputs it takes to meet each of its settings.
   int sweeps = 0;
+  /// Faults of `audit` that this op accepts on purpose, each with the reason.
+  std::vector<std::pair<std::string, std::string>> tolerates;
 };
 
 }  // namespace opconform::spec

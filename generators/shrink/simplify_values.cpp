@@ -45,6 +45,8 @@ class ValueSimplifier {
             awkwardness(nearest_value(tensor_.dtype(), simpler)) < awkwardness(value);
         if (gains && replace({lane, lane + 1}, simpler)) break;
       }
+      // Drops a NaN's sign and payload, unless they matter.
+      if (std::isnan(tensor_.real(lane))) replace({lane, lane + 1}, not_a_number);
     }
   }
 

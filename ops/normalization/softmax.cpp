@@ -36,7 +36,8 @@ void expect_softmax(const Call& call, Output& output) {
     powers.clear();
     offsets([&](int64_t i) {
       const double x = input.real(i);
-      if (x == -infinity) return powers.push_back(Value::exactly(0));
+      if (x == -infinity || x == largest)
+        return powers.push_back(Value::exactly(x == largest ? 1 : 0));
       // Kernels often go through exp2, which rounds the argument and its factor once more each.
       const Value shifted =
           math.widen(math.subtract(Value::exactly(x), Value::exactly(largest)), 1);
@@ -97,6 +98,7 @@ void add_softmax(Catalog& catalog) {
   };
   spec.propagate = propagate_along_rows;
   spec.in_place = true;
+  spec.tolerates = {{"flushed_subnormals", "the tail needs only absolute accuracy"}};
   catalog.add(std::move(spec));
 }
 

@@ -65,7 +65,8 @@ Marks marks_of_slices(const oracles::Slices& slices, const Marks& marks) {
 
 OpSpec reduction(OpSpec spec, Reduction how) {
   spec.inputs = {{"data"}, {"axes", Role::parameter, true}};
-  spec.attributes = {{"keepdims", int64_t{1}}, {"noop_with_empty_axes", int64_t{0}}};
+  spec.attributes = {AttributeSpec::flag("keepdims", true),
+                     AttributeSpec::flag("noop_with_empty_axes", false)};
   spec.rules = {{"C1", "axes is a list of int64"},
                 {"C2", "each axis lies in [-rank, rank)", break_axis_range},
                 {"C3", "no axis is listed twice"}};

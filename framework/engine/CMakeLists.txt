@@ -1,0 +1,1 @@
+opconform_add_library(engine PUBLIC opconform_spec opconform_wire Threads::Threads)

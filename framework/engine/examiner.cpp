@@ -1,0 +1,147 @@
+#include "framework/engine/examiner.hpp"
+
+#include "framework/core/errors.hpp"
+#include "framework/core/text.hpp"
+
+namespace opconform::engine {
+namespace {
+
+// Each is huge as a float of any width, so that adding to an output without clearing it shows.
+constexpr uint8_t first_poison = 0xF7;
+constexpr uint8_t second_poison = 0x6B;
+
+constexpr size_t most_shown = 4;
+
+/// Thrown past a spec when the kernel fails on one of the further calls of its statistics.
+struct SampleSpoilt {
+  Case call;
+  Verdict verdict;
+};
+
+bool is_all(std::span<const std::byte> bytes, uint8_t poison) {
+  return std::ranges::all_of(bytes, [&](std::byte each) { return each == std::byte{poison}; });
+}
+
+/// Two runs that began with different poison: an element that kept it both times was never
+/// written, and one that differs otherwise is not deterministic.
+Verdict find_differences(const std::vector<Tensor>& first, const std::vector<Tensor>& second,
+                         Kind kind) {
+  Verdict verdict{Failure{kind}};
+  Failure& failure = *verdict.failure;
+  for (size_t output = 0; output < first.size(); ++output) {
+    const Tensor& a = first[output];
+    const Tensor& b = second[output];
+    failure.output_elements += a.size();
+    for (int64_t i = 0; i < a.size(); ++i) {
+      const bool unwritten =
+          is_all(a.element(i), first_poison) && is_all(b.element(i), second_poison);
+      if (kind == Kind::unwritten_output ? !unwritten
+                                         : std::ranges::equal(a.element(i), b.element(i)))
+        continue;
+      ++failure.wrong_elements;
+      if (failure.mismatches.size() == most_shown) continue;
+      failure.mismatches.push_back({static_cast<int>(output), coordinates(i, a.shape()),
+                                    unwritten ? "a value" : element_text(a, i),
+                                    unwritten ? "never written" : element_text(b, i),
+                                    unwritten ? "" : "the first run's bits"});
+    }
+  }
+  return failure.wrong_elements > 0 ? verdict : Verdict();
+}
+
+}  // namespace
+
+void Examiner::compare_repeat(const Exam& exam, const Reply& first, const Reply& second,
+                              Verdict& verdict) const {
+  const bool comparable =
+      second.status == Reply::Status::ok &&
+      std::ranges::equal(first.outputs, second.outputs, {}, &Tensor::type, &Tensor::type);
+  if (comparable && first.outputs == second.outputs) return;
+  const spec::Call call = view(exam.call);
+  Verdict again = judge(call, exam.assessment, second);
+  if (comparable) {
+    Verdict difference = find_differences(first.outputs, second.outputs, Kind::unwritten_output);
+    const bool must_repeat =
+        !allowances_.nondeterministic && (!spec_.repeatable || spec_.repeatable(call));
+    // Wrong both times is better told as wrong.
+    if (!difference.failure && must_repeat && (verdict.passed() || again.passed())) {
+      difference = find_differences(first.outputs, second.outputs, Kind::nondeterministic);
+    }
+    if (difference.failure) {
+      verdict = std::move(difference);
+      return;
+    }
+  }
+  if (verdict.passed() && again.failure) verdict = std::move(again);
+}
+
+void Examiner::test_statistics(const Exam& exam, const Reply& reply, Verdict& verdict) {
+  const spec::Call call = view(exam.call);
+  const auto run_another = [&](const Case& other) {
+    const spec::Assessment assessment = assess(spec_, other);
+    if (assessment.broken != nullptr) throw SpecError("its statistics make an invalid call");
+    const Request request{other, assessment.signature, first_poison};
+    Reply answer = std::move(executor_.run({&request, 1})[0]);
+    Verdict judged = judge(view(other), assessment, answer);
+    if (!judged.passed() || answer.status != Reply::Status::ok)
+      throw SampleSpoilt{other, std::move(judged)};
+    return std::move(answer.outputs);
+  };
+  spec::Sample sample{call, reply.outputs, run_another};
+  try {
+    verdict.failure = spec_.statistics(sample);
+    verdict.histogram = std::move(sample.histogram);
+  } catch (SampleSpoilt& spoilt) {
+    verdict = std::move(spoilt.verdict);
+    if (!verdict.failure) return;
+    // The wrong elements are those of the other call.
+    for (oracles::WrongElement& element : verdict.wrong) element.index = -1;
+    std::string& message = verdict.failure->message;
+    message += (message.empty() ? "in the further call " : "; in the further call ") +
+               describe_call(spec_, spoilt.call);
+  }
+}
+
+std::vector<Verdict> Examiner::examine(std::span<const Exam> exams) {
+  std::vector<Request> requests;
+  requests.reserve(exams.size());
+  for (const Exam& exam : exams)
+    requests.push_back({exam.call, exam.assessment.signature, first_poison});
+  const std::vector<Reply> replies = executor_.run(requests);
+
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(replies.size());
+  std::vector<size_t> repeated;
+  requests.clear();
+  for (size_t i = 0; i < replies.size(); ++i) {
+    const Exam& exam = exams[i];
+    const Verdict& verdict =
+        verdicts.emplace_back(judge(view(exam.call), exam.assessment, replies[i]));
+    const bool has_values = replies[i].status == Reply::Status::ok && spec_.reference &&
+                            !exam.assessment.needs_validation();
+    const bool wrong_values =
+        verdict.failed_as(Kind::wrong_value) || verdict.failed_as(Kind::inaccurate);
+    if (has_values && (wrong_values || (exam.repeat && verdict.passed()))) {
+      repeated.push_back(i);
+      requests.push_back({exam.call, exam.assessment.signature, second_poison});
+    }
+  }
+  for (size_t done = 0; done < repeated.size();) {
+    for (const Reply& second : executor_.run(std::span(requests).subspan(done))) {
+      const size_t i = repeated[done++];
+      compare_repeat(exams[i], replies[i], second, verdicts[i]);
+    }
+  }
+  for (size_t i = 0; spec_.statistics && i < replies.size(); ++i) {
+    if (verdicts[i].passed() && replies[i].status == Reply::Status::ok)
+      test_statistics(exams[i], replies[i], verdicts[i]);
+  }
+  return verdicts;
+}
+
+Verdict Examiner::examine(const Case& call, const spec::Assessment& assessment, bool repeat) {
+  const Exam exam{call, assessment, repeat};
+  return std::move(examine({&exam, 1})[0]);
+}
+
+}  // namespace opconform::engine

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "framework/engine/verdict.hpp"
+
+namespace opconform::engine {
+
+struct Exam {
+  const Case& call;
+  const spec::Assessment& assessment;
+  bool repeat;  ///< Run it twice even if it passes. One that fails always is.
+};
+
+/// Puts cases of one op through every check.
+class Examiner {
+ public:
+  Examiner(Executor& executor, const spec::OpSpec& spec, const Allowances& allowances)
+      : executor_(executor), spec_(spec), allowances_(allowances) {}
+
+  /// Verdicts in order, for at least the first. It stops after one that ends the worker.
+  std::vector<Verdict> examine(std::span<const Exam> exams);
+  Verdict examine(const Case& call, const spec::Assessment& assessment, bool repeat = true);
+
+ private:
+  spec::Call view(const Case& call) const { return {spec_, call, allowances_}; }
+  void compare_repeat(const Exam& exam, const Reply& first, const Reply& second,
+                      Verdict& verdict) const;
+  void test_statistics(const Exam& exam, const Reply& reply, Verdict& verdict);
+
+  Executor& executor_;
+  const spec::OpSpec& spec_;
+  Allowances allowances_;
+};
+
+}  // namespace opconform::engine

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "framework/spec/call.hpp"
+
+namespace opconform::engine {
+
+struct Request {
+  const Case& call;
+  const spec::Signature& signature;
+  uint8_t poison;
+};
+
+struct Reply {
+  enum class Status : uint8_t { ok, unsupported, refused, failed };
+
+  Status status = Status::ok;
+  std::vector<Tensor> outputs;
+  std::string message;  ///< The reason for a status other than `failed`, or a kernel's note.
+  Failure failure;      ///< For `failed`: seen without an oracle.
+  bool ended_worker = false;
+};
+
+/// Whatever answers calls of one op: a worker process, or the faulty references of `audit`.
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  /// Replies in order, to at least the first request. It stops after one that ends the worker.
+  virtual std::vector<Reply> run(std::span<const Request> requests) = 0;
+};
+
+}  // namespace opconform::engine

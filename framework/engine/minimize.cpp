@@ -1,0 +1,121 @@
+#include "framework/engine/minimize.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/core/text.hpp"
+#include "framework/engine/outline.hpp"
+#include "generators/shrink/simplicity.hpp"
+
+namespace opconform::engine {
+namespace {
+
+/// Runs variations of a witness and says whether they fail as it did.
+class Retrial {
+ public:
+  using Wanted = std::function<bool(const spec::Call&, const spec::Assessment&, const Verdict&)>;
+
+  Retrial(const Cell& cell, Examiner& examiner, const Witness& witness)
+      : cell_(cell), examiner_(examiner), witness_(witness) {
+    failures_[fingerprint(witness.candidate.drawn.call)] = *witness.verdict.failure;
+  }
+
+  /// Nothing if the backend does not support the call.
+  std::optional<bool> fails(const Case& call, const Wanted& wanted) {
+    const spec::Assessment assessment = assess(cell_.spec, call);
+    if (assessment.broken != witness_.candidate.assessment.broken) return std::nullopt;
+    const Kind kind = witness_.verdict.failure->kind;
+    const Verdict verdict = examiner_.examine(
+        call, assessment, kind == Kind::nondeterministic || kind == Kind::unwritten_output);
+    if (verdict.unsupported) return std::nullopt;
+    if (!verdict.failed_as(kind) || !wanted(spec::Call(cell_.spec, call), assessment, verdict))
+      return false;
+    failures_[fingerprint(call)] = *verdict.failure;
+    return true;
+  }
+
+  generators::Shrunk shrink(generators::Drawn drawn, const Wanted& wanted,
+                            bool values_only = false) {
+    auto problem = cell_.source->shrink_problem(
+        [&](const Case& call) { return fails(call, wanted).value_or(false); });
+    if (values_only) problem.draw = [](const generators::Recipe&) { return std::nullopt; };
+    generators::ShrinkBudget budget;
+    if (witness_.verdict.ended_worker) budget.failures = 80;
+    // The largest tensors get enough runs to lose their values and spare axes.
+    budget.elements =
+        std::max(budget.elements,
+                 4 * size_of(drawn, witness_.candidate.assessment.signature.outputs).elements);
+    generators::Shrunk shrunk = generators::shrink(std::move(drawn), problem, budget);
+    evaluations_ += shrunk.evaluations;
+    return shrunk;
+  }
+
+  Finding finding_for(Case smallest) const {
+    const Failure& failure = failures_.at(fingerprint(smallest));
+    Finding finding = make_finding(cell_, std::move(smallest), failure);
+    const spec::Candidate& drawn = witness_.candidate;
+    std::vector<std::string> types;
+    for (const Shape* shape : data_shapes(drawn.drawn.call, drawn.assessment)) {
+      types.push_back(to_text(TensorType{cell_.dtype, *shape}));
+    }
+    finding.shrink = {evaluations_, fmt::to_string(fmt::join(types, ", "))};
+    return finding;
+  }
+
+ private:
+  const Cell& cell_;
+  Examiner& examiner_;
+  const Witness& witness_;
+  std::map<uint64_t, Failure> failures_;
+  int64_t evaluations_ = 0;
+};
+
+Retrial::Wanted outside(const Regions& regions) {
+  return [&regions](const spec::Call& call, const spec::Assessment& assessment,
+                    const Verdict& verdict) { return !cover(regions, call, assessment, verdict); };
+}
+
+}  // namespace
+
+Finding make_finding(const Cell& cell, Case call, Failure failure) {
+  std::string text = describe_call(cell.spec, call);
+  return {.backend = cell.backend.summary().name,
+          .failure = std::move(failure),
+          .smallest = std::move(call),
+          .call = std::move(text),
+          .dtype = cell.dtype,
+          .seen_in = {cell.dtype}};
+}
+
+Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,
+                     const Regions& found) {
+  Regions taken = cell.known;
+  taken.insert(taken.end(), found.begin(), found.end());
+  Retrial retrial(cell, examiner, witness);
+  generators::Shrunk shrunk = retrial.shrink(witness.candidate.drawn, outside(taken));
+  if (!found.empty() && shrunk.needs_its_values) {
+    // A special value may have stayed only because it kept the case out of an earlier region.
+    shrunk = retrial.shrink(std::move(shrunk.drawn), outside(cell.known), true);
+  }
+  Finding finding = retrial.finding_for(std::move(shrunk.drawn.call));
+  const auto admit = cell.source->shrink_problem(nullptr).admit;
+  outline(finding, cell, shrunk.needs_its_values, [&](const Case& call) {
+    return admit(call) ? retrial.fails(call, outside(cell.known)) : std::nullopt;
+  });
+  return finding;
+}
+
+Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness,
+                       const Region& region) {
+  Retrial retrial(cell, examiner, witness);
+  const auto within = [&](const spec::Call& call, const spec::Assessment& assessment,
+                          const Verdict& verdict) {
+    const auto place = cover(cell.known, call, assessment, verdict);
+    return place && cell.known[*place].rule == region.rule;
+  };
+  Finding finding = retrial.finding_for(retrial.shrink(witness.candidate.drawn, within).drawn.call);
+  finding.region = region.conditions;
+  finding.rule = region.rule;
+  return finding;
+}
+
+}  // namespace opconform::engine

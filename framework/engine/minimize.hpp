@@ -1,0 +1,27 @@
+// From a failing case to a finding.
+#pragma once
+
+#include "framework/engine/examiner.hpp"
+#include "framework/engine/plan.hpp"
+
+namespace opconform::engine {
+
+/// A case that failed, as it was drawn.
+struct Witness {
+  spec::Candidate candidate;
+  Verdict verdict;
+};
+
+/// A finding for a case as it stands.
+Finding make_finding(const Cell& cell, Case call, Failure failure);
+
+/// Shrinks a new failure, keeping it out of the cell's known regions and out of `found`, so that it
+/// cannot turn into a fault that is already reported. Then outlines it.
+Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,
+                     const Regions& found);
+
+/// Shrinks a failure within one of the cell's known regions.
+Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness,
+                       const Region& region);
+
+}  // namespace opconform::engine

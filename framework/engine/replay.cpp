@@ -1,0 +1,116 @@
+#include "framework/engine/replay.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/core/errors.hpp"
+#include "framework/core/text.hpp"
+#include "framework/engine/conclude.hpp"
+#include "framework/engine/grouping.hpp"
+#include "framework/engine/jobs.hpp"
+#include "framework/engine/search.hpp"
+#include "framework/engine/worker_executor.hpp"
+
+namespace opconform::engine {
+namespace {
+
+void check_expected(const spec::OpSpec& spec, const SavedCase& saved,
+                    const spec::Assessment& assessment) {
+  if (saved.call.expected.empty()) return;
+  const Verdict verdict =
+      judge(spec::Call(spec, saved.call), assessment, {.outputs = saved.call.expected});
+  if (!verdict.failure) return;
+  std::string detail = verdict.failure->message;
+  if (!verdict.failure->mismatches.empty()) {
+    const Mismatch& first = verdict.failure->mismatches[0];
+    detail = fmt::format("at {} it has {}, and the file {}", to_text(first.index), first.expected,
+                         first.got);
+  }
+  throw InputError(
+      fmt::format("{}: expected: the oracle does not accept it: {}", saved.path, detail));
+}
+
+/// Gives the case exactly the backend's variants. Returns why it cannot run there, if it cannot.
+std::optional<std::string> adapt(Case& call, const spec::Assessment& assessment, const Cell& cell) {
+  if (cell.support == nullptr) return cell.why_unsupported();
+  const generators::Domain& domain = cell.support->domain;
+  NamedValues variants;
+  for (const generators::Variant& variant : domain.variants) {
+    const Value* given = find_value(call.variant, variant.name);
+    const std::string text = given ? to_text(*given) : variant.values[0];
+    if (std::ranges::count(variant.values, text) == 0)
+      return fmt::format("the backend has no {} {}", variant.name, text);
+    variants.push_back({variant.name, spec::variant_value(text)});
+  }
+  call.variant = std::move(variants);
+  for (const auto& input : call.inputs) {
+    if (input && !input->layout.strides.empty() && !domain.layouts.strided)
+      return "the backend does not take strides";
+  }
+  if (call.in_place && !domain.in_place) return "the backend does not run in place";
+  if (assessment.needs_validation() && !domain.validates)
+    return "the call may trap, and the backend does not validate";
+  return std::nullopt;
+}
+
+Coverage& coverage_of(Report& report, const Cell& cell) {
+  const Coverage blank = cell.blank_coverage();
+  const auto found = std::ranges::find_if(report.coverage, [&](const Coverage& each) {
+    return each.backend == blank.backend && each.op == blank.op && each.dtype == blank.dtype;
+  });
+  return found != report.coverage.end() ? *found : report.coverage.emplace_back(blank);
+}
+
+void replay_one(Report& report, const spec::OpSpec& spec, const SavedCase& saved,
+                WorkerExecutor& executor, const Policy& policy) {
+  Case call = saved.call;
+  const spec::Assessment assessment = assess(spec, call);
+  const Cell cell = make_cell(executor.backend(), spec, cell_dtype(spec, call, assessment), policy);
+  if (assessment.broken != nullptr && cell.support != nullptr && !cell.support->domain.validates) {
+    throw InputError(fmt::format(
+        "{}: it breaks rule {} of {} ({}), and {} does not declare that it validates", saved.path,
+        assessment.broken->id, spec.name, assessment.broken->text, cell.backend.summary().name));
+  }
+  Verdict verdict{.unsupported = adapt(call, assessment, cell)};
+  if (!verdict.unsupported) {
+    executor.select(*cell.support);
+    verdict = Examiner(executor, spec, cell.allowances).examine(call, assessment);
+  }
+  Coverage& coverage = coverage_of(report, cell);
+  count_verdict(coverage, verdict, case_elements(call, assessment));
+  if (!verdict.failure) return;
+
+  const auto known = cover(cell.known, spec::Call(spec, call), assessment, verdict);
+  ++(known ? coverage.counts.known : coverage.counts.failed);
+  Finding& finding =
+      report.findings.emplace_back(make_finding(cell, std::move(call), *verdict.failure));
+  finding.replayed_from = saved.path;
+  if (known) {
+    finding.rule = cell.known[*known].rule;
+    finding.reason = policy.known[*finding.rule].reason;
+  }
+  run_controls(finding, cell, executor);
+}
+
+}  // namespace
+
+Report replay(const spec::Catalog& catalog, const Backends& backends,
+              const std::vector<SavedCase>& cases, const Policy& policy) {
+  check_policy(catalog, backends, policy);
+  for (const SavedCase& saved : cases) {
+    const spec::OpSpec& spec = catalog.named(saved.call.op);
+    blaming_spec(spec, [&] { check_expected(spec, saved, assess(spec, saved.call)); });
+  }
+  Report report = blank_report(backends, policy);
+  for (const auto& backend : backends) {
+    WorkerExecutor executor(*backend);
+    executor.be_patient();
+    for (const SavedCase& saved : cases) {
+      const spec::OpSpec& spec = catalog.named(saved.call.op);
+      blaming_spec(spec, [&] { replay_one(report, spec, saved, executor, policy); });
+    }
+  }
+  name_findings(report.findings);
+  return report;
+}
+
+}  // namespace opconform::engine

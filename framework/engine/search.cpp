@@ -1,0 +1,174 @@
+#include "framework/engine/search.hpp"
+
+#include <deque>
+
+namespace opconform::engine {
+namespace {
+
+constexpr size_t most_in_batch = 64;
+/// Keeps a batch, its copies and its results within the processor's cache.
+constexpr int64_t batch_elements = 32768;
+constexpr int most_shrinks = 8;
+/// A region that keeps ending the worker is left alone after this many times; a hang costs more.
+constexpr int crashes_before_steering = 6;
+constexpr int cost_of_a_hang = 3;
+/// Past this, in regions or out of them, the rest of the block is given up.
+constexpr int most_deaths = 60;
+
+struct Pending {
+  spec::Candidate candidate;
+  int64_t elements;
+  bool repeat;
+};
+
+class BlockSearch {
+ public:
+  BlockSearch(const Plan& plan, const Block& block, uint64_t seed, Executor& executor)
+      : cell_(plan.cells[block.cell]),
+        block_(block),
+        seed_(seed),
+        examiner_(executor, cell_.spec, cell_.allowances),
+        result_{cell_.blank_coverage()},
+        regions_(cell_.known),
+        deaths_(regions_.size()),
+        next_(block.first) {}
+
+  BlockResult run() {
+    for (refill(); !pending_.empty(); refill()) {
+      std::vector<Exam> exams;
+      exams.reserve(pending_.size());
+      for (const Pending& each : pending_)
+        exams.push_back({each.candidate.drawn.call, each.candidate.assessment, each.repeat});
+      for (Verdict& verdict : examiner_.examine(exams)) {
+        count_verdict(result_.coverage, verdict, pending_.front().elements);
+        if (verdict.failure) record({std::move(pending_.front().candidate), std::move(verdict)});
+        pending_.pop_front();
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  Counts& counts() { return result_.coverage.counts; }
+
+  bool avoided(const spec::Candidate& candidate) const {
+    const spec::Call call(cell_.spec, candidate.drawn.call);
+    for (size_t i = 0; i < regions_.size(); ++i) {
+      if (deaths_[i] >= crashes_before_steering &&
+          contains(regions_[i], call, candidate.assessment))
+        return true;
+    }
+    return all_deaths_ >= most_deaths;
+  }
+
+  std::optional<spec::Candidate> draw(int64_t number) const {
+    if (!block_.sweeps) return cell_.source->numbered(seed_, number);
+    return cell_.source->fresh(static_cast<uint64_t>(number), {generators::Scale::sweep, number});
+  }
+
+  /// Steering skips cases and never redraws them, so it cannot change what a later one is.
+  void refill() {
+    counts().skipped += static_cast<int64_t>(
+        std::erase_if(pending_, [&](const Pending& each) { return avoided(each.candidate); }));
+    const int64_t end = block_.first + block_.count;
+    for (int64_t elements = 0;
+         next_ < end && pending_.size() < most_in_batch && elements < batch_elements; ++next_) {
+      std::optional<spec::Candidate> candidate = draw(next_);
+      if (!candidate) {
+        // Each of these took hundreds of tries: when they are all there is, stop trying.
+        constexpr int64_t hopeless = 8;
+        if (++counts().undrawable < hopeless || counts().undrawable <= next_ - block_.first)
+          continue;
+        counts().undrawable = block_.count;
+        next_ = end - 1;
+      } else if (avoided(*candidate)) {
+        ++counts().skipped;
+      } else {
+        const int64_t size = case_elements(candidate->drawn.call, candidate->assessment);
+        // Races show mostly where there is enough work to share among threads.
+        const bool repeat = next_ % 16 == 0 || (size > generators::sweep_length && !block_.sweeps);
+        pending_.push_back({std::move(*candidate), size, repeat});
+        elements += size;
+      }
+    }
+  }
+
+  void record(Witness witness) {
+    const spec::Call call(cell_.spec, witness.candidate.drawn.call);
+    const auto place_among = [&](const Regions& regions) {
+      return cover(regions, call, witness.candidate.assessment, witness.verdict);
+    };
+    const int deaths = !witness.verdict.ended_worker           ? 0
+                       : witness.verdict.failed_as(Kind::hang) ? cost_of_a_hang
+                                                               : 1;
+    all_deaths_ += deaths;
+    if (const auto known = place_among(cell_.known)) {
+      ++counts().known;
+      deaths_[*known] += deaths;
+      return record_known(*known, std::move(witness));
+    }
+    ++counts().failed;
+    const size_t first_new = cell_.known.size();
+    if (const auto place = place_among(regions_)) {
+      deaths_[*place] += deaths;
+      if (*place >= first_new) ++result_.findings[*place - first_new].failures;
+      return;
+    }
+    const Kind kind = witness.verdict.failure->kind;
+    // By kind, so that a crowd of wrong values cannot keep a crash out of the report.
+    if (std::ranges::count(result_.findings, kind,
+                           [](const Finding& each) { return each.failure.kind; }) >= most_shrinks)
+      return;
+    const Regions found(regions_.begin() + static_cast<ptrdiff_t>(first_new), regions_.end());
+    regions_.push_back(
+        region_of(result_.findings.emplace_back(minimize_new(cell_, examiner_, witness, found))));
+    deaths_.push_back(deaths);
+  }
+
+  void record_known(size_t region, Witness witness) {
+    const auto hits = std::ranges::find_if(result_.known, [&](const KnownHits& each) {
+      return each.region == region &&
+             each.smallest.verdict.failed_as(witness.verdict.failure->kind);
+    });
+    if (hits == result_.known.end())
+      return result_.known.push_back({block_.cell, region, 1, std::move(witness)});
+    ++hits->count;
+    const auto size = [](const Witness& each) {
+      return case_elements(each.candidate.drawn.call, each.candidate.assessment);
+    };
+    if (size(witness) < size(hits->smallest)) hits->smallest = std::move(witness);
+  }
+
+  const Cell& cell_;
+  const Block& block_;
+  uint64_t seed_;
+  Examiner examiner_;
+  BlockResult result_;
+  Regions regions_;          ///< The known ones, then one for each finding.
+  std::vector<int> deaths_;  ///< For each region.
+  int all_deaths_ = 0;
+  int64_t next_;
+  std::deque<Pending> pending_;
+};
+
+}  // namespace
+
+BlockResult search(const Plan& plan, const Block& block, uint64_t seed, Executor& executor) {
+  return BlockSearch(plan, block, seed, executor).run();
+}
+
+int64_t case_elements(const Case& call, const spec::Assessment& assessment) {
+  int64_t elements = 0;
+  for (const Shape* shape : data_shapes(call, assessment)) elements += element_count(*shape);
+  return elements;
+}
+
+void count_verdict(Coverage& coverage, const Verdict& verdict, int64_t elements) {
+  if (verdict.unsupported) return coverage.count_unsupported(*verdict.unsupported);
+  if (verdict.passed()) ++coverage.counts.passed;
+  coverage.counts.elements += elements;
+  coverage.accuracy += verdict.accuracy;
+  if (verdict.histogram) coverage.offer_histogram(verdict.histogram);
+}
+
+}  // namespace opconform::engine

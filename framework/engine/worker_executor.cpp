@@ -1,0 +1,152 @@
+#include "framework/engine/worker_executor.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/core/text.hpp"
+#include "framework/wire/codec.hpp"
+
+namespace opconform::engine {
+namespace {
+
+using Event = WorkerProcess::Event;
+
+/// For the worker's own copying, which for the largest tensors outlasts a short timeout.
+constexpr Seconds least_handling_time{120};
+
+void view_values(const NamedValues& values, std::vector<wire::AttributeView>& views) {
+  views.clear();
+  for (const auto& [name, value] : values) {
+    wire::AttributeView& view = views.emplace_back(name, static_cast<int32_t>(value.index()));
+    if (const auto* number = std::get_if<int64_t>(&value)) view.ints = {number, 1};
+    if (const auto* number = std::get_if<double>(&value)) view.floats = {number, 1};
+    if (const auto* text = std::get_if<std::string>(&value)) view.text = *text;
+    if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) view.ints = *list;
+    if (const auto* list = std::get_if<std::vector<double>>(&value)) view.floats = *list;
+  }
+}
+
+Reply failed(Kind kind, std::string message, bool ended_worker = false) {
+  return {.status = Reply::Status::failed,
+          .failure = {kind, std::move(message)},
+          .ended_worker = ended_worker};
+}
+
+Reply read_outputs(const wire::Result& result) {
+  Reply reply{.message = std::string(result.message)};
+  for (const wire::TensorView& view : result.outputs) {
+    if (!is_dtype(view.dtype)) {
+      return failed(Kind::wrong_shape, fmt::format("output {} is missing", reply.outputs.size()));
+    }
+    TensorType type{static_cast<DType>(view.dtype), Shape(view.shape.begin(), view.shape.end())};
+    const bool possible =
+        std::ranges::all_of(type.shape, [](int64_t extent) { return extent >= 0; }) &&
+        Int128{element_count(type.shape)} * info(type.dtype).size == std::ssize(view.bytes);
+    if (!possible) {
+      return failed(Kind::wrong_shape,
+                    fmt::format("output {} is {}", reply.outputs.size(), to_text(type)));
+    }
+    reply.outputs.emplace_back(type.dtype, std::move(type.shape), view.bytes);
+  }
+  return reply;
+}
+
+}  // namespace
+
+void WorkerExecutor::encode(const Request& request) {
+  call_.op = op_->index;
+  call_.guard_start = request.call.guard_start;
+  call_.in_place = request.call.in_place;
+  call_.poison = request.poison;
+  call_.inputs.clear();
+  for (const auto& input : request.call.inputs) {
+    wire::TensorView& view = call_.inputs.emplace_back();
+    if (!input) continue;
+    view = {static_cast<int32_t>(input->tensor.dtype()), input->layout.misaligned,
+            input->tensor.shape(), input->layout.strides, input->tensor.bytes()};
+  }
+  call_.expected.clear();
+  for (const TensorType& output : request.signature.outputs) {
+    call_.expected.push_back({.dtype = static_cast<int32_t>(output.dtype), .shape = output.shape});
+  }
+  view_values(request.call.attributes, call_.attributes);
+  view_values(request.call.variant, call_.variants);
+}
+
+Reply WorkerExecutor::decode(const wire::Result& result) const {
+  if (result.kernel_nanoseconds > op_->slowest_nanoseconds)
+    op_->slowest_nanoseconds = result.kernel_nanoseconds;
+  switch (result.status) {
+    case wire::Status::ok:
+      return read_outputs(result);
+    case wire::Status::unsupported:
+      return {.status = Reply::Status::unsupported, .message = std::string(result.message)};
+    case wire::Status::refused:
+      return {.status = Reply::Status::refused, .message = std::string(result.message)};
+    case wire::Status::failed:
+      return failed(Kind::crash, fmt::format("the backend broke down: {}", result.message), true);
+    case wire::Status::out_of_bounds:
+      return failed(Kind::out_of_bounds, std::string(result.message));
+    case wire::Status::input_modified:
+      return failed(Kind::input_modified, std::string(result.message));
+  }
+  throw wire::Garbled();
+}
+
+TimeLimit WorkerExecutor::time_limit() const {
+  const Seconds timeout = backend_.timeout();
+  if (patient_ || !op_->has_hung) return {timeout};
+  const Seconds ample =
+      20 * std::chrono::duration<double, std::nano>(op_->slowest_nanoseconds.load());
+  return {std::min(timeout, std::max(ample, Seconds{1})), std::max(ample, Seconds{0.03})};
+}
+
+Reply WorkerExecutor::bury(Event event) {
+  const std::string end = worker_->stop();
+  const auto& guard_fault = worker_->channel().progress().guard_fault;
+  Reply reply = failed(Kind::crash, "the worker " + end, true);
+  if (event == Event::timed_out) {
+    op_->has_hung = true;
+    reply.failure = {Kind::hang, fmt::format("no answer within {} s", backend_.timeout().count())};
+  } else if (event == Event::replied) {
+    reply.failure.message = wire::Garbled().what();
+  } else if (guard_fault[0] != '\0') {
+    reply.failure = {Kind::out_of_bounds,
+                     std::string(guard_fault.begin(), std::ranges::find(guard_fault, '\0'))};
+  }
+  reply.failure.log = worker_->log();
+  return reply;
+}
+
+std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
+  if (!worker_) worker_ = backend_.fresh_worker();
+  wire::Channel& channel = worker_->channel();
+  wire::Writer write(channel.requests);
+  for (const Request& request : requests) {
+    encode(request);
+    write(call_);
+  }
+  channel.progress().reply_bytes = 0;
+  channel.send(write.size());
+  const auto [event, size] =
+      worker_->await_reply(time_limit(), std::max(backend_.timeout(), least_handling_time));
+
+  std::vector<Reply> replies;
+  replies.reserve(requests.size());
+  try {
+    wire::Reader read(channel.replies.view(
+        event == Event::replied ? size : channel.progress().reply_bytes.load()));
+    while (!read.finished() && replies.size() < requests.size()) {
+      read(result_);
+      replies.push_back(decode(result_));
+    }
+  } catch (const wire::Garbled&) {
+    // The call whose result is missing takes the blame, below.
+    result_ = {};
+  }
+  const bool broke_down = !replies.empty() && replies.back().ended_worker;
+  if (!broke_down && replies.size() < requests.size()) replies.push_back(bury(event));
+  if (event != Event::replied || replies.back().ended_worker) worker_.reset();
+  return replies;
+}
+
+}  // namespace opconform::engine

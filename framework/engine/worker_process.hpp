@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "framework/wire/channel.hpp"
+
+namespace opconform::engine {
+
+using Seconds = std::chrono::duration<double>;
+
+struct TimeLimit {
+  Seconds wall;
+  Seconds cpu = Seconds::max();  ///< Unlike the wall's, it does not run faster on a busy machine.
+};
+
+/// A running worker. It ends, with all that it started, when this is destroyed.
+class WorkerProcess {
+ public:
+  /// An `attended` worker keeps the terminal and is never hurried or killed: it is in a debugger.
+  /// Throws InputError if the command cannot be started.
+  WorkerProcess(const std::vector<std::string>& command, bool attended);
+  WorkerProcess(const WorkerProcess&) = delete;
+  WorkerProcess& operator=(const WorkerProcess&) = delete;
+  ~WorkerProcess();
+
+  wire::Channel& channel() { return *channel_; }
+
+  enum class Event : uint8_t { replied, died, timed_out };
+  struct Wait {
+    Event event;
+    uint64_t reply_size = 0;
+  };
+  /// `in_kernel` applies to each kernel call on its own, and `otherwise` to any other stretch.
+  Wait await_reply(TimeLimit in_kernel, Seconds otherwise);
+
+  /// Makes sure that it has ended, and says how, such as "was killed by SIGSEGV".
+  std::string stop();
+  /// The end of what it printed since the last reply.
+  const std::string& log() const { return log_; }
+
+ private:
+  bool has_ended();
+  bool drain_log();
+  Seconds cpu_time() const;
+
+  std::unique_ptr<wire::Channel> channel_;
+  wire::Descriptor log_pipe_;
+  std::string log_;
+  pid_t pid_ = 0;
+  bool attended_;
+};
+
+}  // namespace opconform::engine

@@ -1,0 +1,1 @@
+opconform_add_library(reports PUBLIC opconform_core PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,115 @@
+#include "reports/console_finding.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/core/names.hpp"
+#include "reports/terminal_text.hpp"
+
+namespace opconform::reports {
+namespace {
+
+constexpr size_t margin = 11;
+
+/// Further lines of `text` are indented too, so that none can pose as a line of ours.
+std::string line(std::string_view label, std::string_view text) {
+  if (text.empty()) return "";
+  while (text.ends_with('\n')) text.remove_suffix(1);
+  return fmt::format("  {:<{}}{}\n", label, margin - 2,
+                     fmt::join(split(text, '\n'), "\n" + std::string(margin, ' ')));
+}
+
+std::string mismatch_table(const Failure& failure) {
+  if (failure.mismatches.empty()) return "";
+  std::vector<std::vector<std::string>> rows{{"index  ", "expected", "got", "allowed"}};
+  for (const Mismatch& each : failure.mismatches) {
+    const std::string output = each.output > 0 ? fmt::format("output {} ", each.output) : "";
+    rows.push_back({output + to_text(each.index), each.expected, each.got, each.allowed});
+  }
+  rows.back().push_back(fmt::format("{} of {} elements {}", failure.wrong_elements,
+                                    failure.output_elements,
+                                    failure.wrong_elements == 1 ? "differs" : "differ"));
+  return table(rows, 5, "  ");
+}
+
+std::string histogram_line(const Histogram& histogram) {
+  std::vector<std::string> ratios;
+  // Neighbouring bins are joined, to fit one line.
+  const size_t joined = (histogram.counts.size() + 9) / 10;
+  for (size_t first = 0; first < histogram.counts.size(); first += joined) {
+    double seen = 0;
+    double expected = 0;
+    for (size_t bin = first; bin < std::min(first + joined, histogram.counts.size()); ++bin) {
+      seen += static_cast<double>(histogram.counts[bin]);
+      expected += histogram.expected[bin];
+    }
+    ratios.push_back(expected > 0 ? fmt::format("{:.3f}", seen / expected) : "-");
+  }
+  return line("bins", fmt::format("{}  (seen over expected)", fmt::join(ratios, " ")));
+}
+
+std::string condition_text(const Condition& condition) {
+  if (condition.words.empty() && condition.ranges.size() == 1) {
+    if (condition.text.ends_with(".."))
+      return condition.feature + " >= " + condition.text.substr(0, condition.text.size() - 2);
+    if (condition.text.starts_with(".."))
+      return condition.feature + " <= " + condition.text.substr(2);
+  }
+  return condition.feature + " = " + condition.text;
+}
+
+std::string replay_command(const Finding& finding, const Report& report,
+                           const ConsoleContext& context) {
+  const std::string file =
+      context.folder ? (*context.folder / finding.case_file()).string() : finding.replayed_from;
+  std::string command =
+      fmt::format("{} replay {} --backend {}", shell_word(context.program), shell_word(file),
+                  shell_word(report.backend_of(finding).argument));
+  for (const std::string& allowance : report.allow) command += " --allow " + shell_word(allowance);
+  return report.strict ? command + " --strict" : command;
+}
+
+}  // namespace
+
+std::string backend_title(const BackendSummary& backend) {
+  return fmt::format("{}{}{} ({})", backend.name, backend.version.empty() ? "" : " ",
+                     backend.version, backend.device);
+}
+
+std::string console_finding(const Finding& finding, const Report& report,
+                            const ConsoleContext& context) {
+  const Failure& failure = finding.failure;
+  std::string text =
+      fmt::format("{} {}  {}  on {}\n", finding.known() ? "KNOWN" : "FAIL", name(failure.kind),
+                  finding.smallest.op, backend_title(report.backend_of(finding)));
+  text += line("file", finding.replayed_from) + line("case", finding.call);
+  text += line("what", failure.message) + mismatch_table(failure);
+  if (failure.histogram) text += histogram_line(*failure.histogram);
+  text += line("log", failure.log);
+  if (!failure.allowance.empty()) text += line("passes", "with --allow " + failure.allowance);
+  for (const Control& control : finding.controls)
+    text += line("control", control.name + ": " + control.outcome);
+
+  std::vector<std::string> parts;
+  parts.reserve(finding.region.size());
+  for (const Condition& condition : finding.region) parts.push_back(condition_text(condition));
+  text += line("when", wrapped(fmt::to_string(fmt::join(parts, " and ")), margin));
+  text += line("any", fmt::to_string(fmt::join(finding.indifferent, ", ")));
+  if (finding.replayed_from.empty()) {
+    parts.clear();
+    for (const DType dtype : finding.seen_in) parts.emplace_back(name(dtype));
+    text +=
+        line("seen", wrapped(fmt::format("in {} case{}, of {}", finding.failures,
+                                         finding.failures == 1 ? "" : "s", fmt::join(parts, ", ")),
+                             margin));
+    text += line("shrunk",
+                 fmt::format("{}in {} runs",
+                             finding.shrink.from.empty() ? "" : "from " + finding.shrink.from + " ",
+                             finding.shrink.evaluations));
+  }
+  if (!finding.shrink.confirmed)
+    text += line("note", "it passed alone in a fresh worker: it is flaky, or needs earlier calls");
+  text += line("reason", wrapped(finding.reason, margin));
+  return text + line("replay", replay_command(finding, report, context));
+}
+
+}  // namespace opconform::reports

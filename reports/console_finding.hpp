@@ -1,0 +1,14 @@
+#pragma once
+
+#include "reports/console.hpp"
+
+namespace opconform::reports {
+
+/// "mylib 2.1 (cpu)".
+std::string backend_title(const BackendSummary& backend);
+
+/// One finding, for someone in a hurry.
+std::string console_finding(const Finding& finding, const Report& report,
+                            const ConsoleContext& context);
+
+}  // namespace opconform::reports

@@ -1,0 +1,65 @@
+#include "reports/known_file.hpp"
+
+#include "framework/core/names.hpp"
+#include "reports/case_json.hpp"
+
+namespace opconform::reports {
+namespace {
+
+/// One value or a list of them, as the comma-separated text of `--where`.
+std::string as_text(const Field& field) {
+  if (field.json().is_string()) return field.text();
+  if (field.json().is_boolean()) return field.flag() ? "1" : "0";
+  if (field.json().is_number()) return field.json().dump();
+  std::string text;
+  for (const Field& item : field.items()) text += (text.empty() ? "" : ",") + as_text(item);
+  return text;
+}
+
+std::vector<Kind> read_kinds(const Field& field) {
+  std::vector<Kind> kinds;
+  for (const std::string& text : split(as_text(field), ',')) {
+    const auto* found = std::ranges::find_if(
+        kind_names, [&](std::string_view each) { return same_name(each, text); });
+    if (found == kind_names.end())
+      field.with_place([&] { reject_name("kind", text, {kind_names.begin(), kind_names.end()}); });
+    kinds.push_back(static_cast<Kind>(found - kind_names.begin()));
+  }
+  return kinds;
+}
+
+KnownRule read_rule(const Field& field) {
+  field.allow_only({"backend", "op", "kind", "when", "max_ulps", "reason", "example"});
+  KnownRule rule{.backend = field["backend"].text(),
+                 .op = field["op"].text(),
+                 .kinds = read_kinds(field["kind"]),
+                 .reason = field["reason"].text(),
+                 .origin = field.place()};
+  if (const auto when = field.find("when")) {
+    for (const auto& member : when->members()) {
+      const std::string text = as_text(member.second);
+      rule.conditions.push_back(
+          member.second.with_place([&] { return Condition::parse(member.first, text); }));
+    }
+  }
+  if (const auto ceiling = field.find("max_ulps")) {
+    rule.max_ulps = static_cast<double>(ceiling->number());
+    if (!(*rule.max_ulps > 0)) ceiling->fail("must be above 0");
+  }
+  if (const auto example = field.find("example")) rule.example = read_case(*example);
+  return rule;
+}
+
+}  // namespace
+
+std::vector<KnownRule> read_known_file(const std::filesystem::path& path) {
+  const Json json = parse_json_file(path);
+  const Field root(json, path.string());
+  root.check_format();
+  root.allow_only({"format", "note", "rules"});
+  std::vector<KnownRule> rules;
+  for (const Field& rule : root["rules"].items()) rules.push_back(read_rule(rule));
+  return rules;
+}
+
+}  // namespace opconform::reports

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "framework/core/report.hpp"
+
+namespace opconform::reports {
+
+/// Writes each finding's case, and then report.json, into `folder`. Throws InputError.
+void write_report(const Report& report, const std::filesystem::path& folder);
+
+}  // namespace opconform::reports
