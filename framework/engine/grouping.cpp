@@ -17,10 +17,9 @@ auto precedence(const spec::OpSpec& spec, const Finding& finding) {
   size_t rank = 0;
   for (const Shape* shape : data_shapes(finding.smallest, assessment)) rank += shape->size();
   return std::tuple(finding.backend, spec.name, finding.failure.kind,
-                    case_elements(finding.smallest, assessment), rank,
                     std::ranges::find(spec.dtypes, finding.dtype) - spec.dtypes.begin(),
-                    finding.call.size(), fingerprint(finding.smallest), finding.shrink.evaluations,
-                    finding.shrink.from);
+                    case_elements(finding.smallest, assessment), rank, finding.call.size(),
+                    fingerprint(finding.smallest), finding.shrink.evaluations, finding.shrink.from);
 }
 
 bool lies_in(const spec::OpSpec& spec, const Finding& finding, const Finding& other) {

@@ -90,8 +90,7 @@ class Run {
   void absorb(KnownHits hits) {
     const auto identity = [&](const KnownHits& each) {
       const Cell& cell = plan_.cells[each.cell];
-      return std::tuple(&cell.backend, &cell.spec, each.region,
-                        each.smallest.verdict.failure->kind);
+      return std::tuple(&cell.backend, &cell.spec, each.region, each.kind);
     };
     const DType dtype = plan_.cells[hits.cell].dtype;
     const auto group = std::ranges::find(

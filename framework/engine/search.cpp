@@ -41,7 +41,10 @@ class BlockSearch {
         exams.push_back({each.candidate.drawn.call, each.candidate.assessment, each.repeat});
       for (Verdict& verdict : examiner_.examine(exams)) {
         count_verdict(result_.coverage, verdict, pending_.front().elements);
-        if (verdict.failure) record({std::move(pending_.front().candidate), std::move(verdict)});
+        if (verdict.failure) {
+          const Kind kind = verdict.failure->kind;
+          record(kind, {std::move(pending_.front().candidate), std::move(verdict)});
+        }
         pending_.pop_front();
       }
     }
@@ -93,19 +96,17 @@ class BlockSearch {
     }
   }
 
-  void record(Witness witness) {
+  void record(Kind kind, Witness witness) {
     const spec::Call call(cell_.spec, witness.candidate.drawn.call);
     const auto place_among = [&](const Regions& regions) {
       return cover(regions, call, witness.candidate.assessment, witness.verdict);
     };
-    const int deaths = !witness.verdict.ended_worker           ? 0
-                       : witness.verdict.failed_as(Kind::hang) ? cost_of_a_hang
-                                                               : 1;
+    const int deaths = !witness.verdict.ended_worker ? 0 : kind == Kind::hang ? cost_of_a_hang : 1;
     all_deaths_ += deaths;
     if (const auto known = place_among(cell_.known)) {
       ++counts().known;
       deaths_[*known] += deaths;
-      return record_known(*known, std::move(witness));
+      return record_known(*known, kind, std::move(witness));
     }
     ++counts().failed;
     const size_t first_new = cell_.known.size();
@@ -114,7 +115,6 @@ class BlockSearch {
       if (*place >= first_new) ++result_.findings[*place - first_new].failures;
       return;
     }
-    const Kind kind = witness.verdict.failure->kind;
     // By kind, so that a crowd of wrong values cannot keep a crash out of the report.
     if (std::ranges::count(result_.findings, kind,
                            [](const Finding& each) { return each.failure.kind; }) >= most_shrinks)
@@ -125,13 +125,12 @@ class BlockSearch {
     deaths_.push_back(deaths);
   }
 
-  void record_known(size_t region, Witness witness) {
+  void record_known(size_t region, Kind kind, Witness witness) {
     const auto hits = std::ranges::find_if(result_.known, [&](const KnownHits& each) {
-      return each.region == region &&
-             each.smallest.verdict.failed_as(witness.verdict.failure->kind);
+      return each.region == region && each.kind == kind;
     });
     if (hits == result_.known.end())
-      return result_.known.push_back({block_.cell, region, 1, std::move(witness)});
+      return result_.known.push_back({block_.cell, region, kind, 1, std::move(witness)});
     ++hits->count;
     const auto size = [](const Witness& each) {
       return case_elements(each.candidate.drawn.call, each.candidate.assessment);

@@ -8,6 +8,7 @@ namespace opconform::engine {
 struct KnownHits {
   size_t cell = 0;
   size_t region = 0;  ///< In the cell's known regions.
+  Kind kind = Kind::wrong_value;
   int64_t count = 0;
   Witness smallest;
 };

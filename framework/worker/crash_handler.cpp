@@ -1,7 +1,9 @@
 #include "framework/worker/crash_handler.hpp"
 
+#include <dlfcn.h>
 #include <execinfo.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -11,14 +13,24 @@ namespace {
 wire::Progress* shared_progress = nullptr;
 const CallRunner* active_runner = nullptr;
 
+const void* module_of(const void* address) {
+  Dl_info found{};
+  return dladdr(address, &found) != 0 ? found.dli_fbase : nullptr;
+}
+
 void on_fatal_signal(int signal, siginfo_t* info, void* /*context*/) {
   if (signal == SIGSEGV && active_runner != nullptr) {
     active_runner->describe_guard_fault(info->si_addr, shared_progress->guard_fault);
   }
   constexpr int own_frames = 2;  // This handler and the kernel's signal trampoline.
   std::array<void*, 12 + own_frames> frames{};
-  const int depth = backtrace(frames.data(), frames.size());
-  backtrace_symbols_fd(frames.data() + own_frames, depth - own_frames, STDERR_FILENO);
+  const auto end = frames.begin() + backtrace(frames.data(), frames.size());
+  // The frames from the worker's own module outward are the same in every crash.
+  const auto worker =
+      std::find_if(std::min(frames.begin() + own_frames + 1, end), end,
+                   [](void* frame) { return module_of(frame) == module_of(&active_runner); });
+  backtrace_symbols_fd(frames.data() + own_frames,
+                       static_cast<int>(worker - frames.begin()) - own_frames, STDERR_FILENO);
   raise(signal);
 }
 

@@ -1,5 +1,7 @@
 #include "framework/engine/audit/faults.hpp"
 
+#include <utility>
+
 #include "framework/engine/verdict.hpp"
 
 namespace opconform::engine {
@@ -7,7 +9,7 @@ namespace {
 
 using Maybe = std::optional<Results>;
 
-/// One more than the widest limit for an elementary function would do; this is the round number.
+/// Past the widest limit for an elementary function, and not by much.
 constexpr double excess_ulps = 8;
 
 Fault on_outputs(std::string name, void (*spoil)(Tensor&)) {

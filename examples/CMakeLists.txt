@@ -1,0 +1,5 @@
+file(GLOB example_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${example_lists})
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
