@@ -56,6 +56,7 @@ add_subdirectory(ops)
 add_subdirectory(framework/engine)
 add_subdirectory(reports)
 add_subdirectory(framework/cli)
+add_subdirectory(framework/onnx)
 add_subdirectory(backends)
 
 if(OPCONFORM_TESTS)

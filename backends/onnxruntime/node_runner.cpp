@@ -1,0 +1,122 @@
+#include "backends/onnxruntime/node_runner.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace opconform::onnxruntime {
+namespace {
+
+struct Lack {
+  std::string_view message;
+  const char* reason;
+};
+
+/// Errors that mean a missing kernel or form. They share their codes with real refusals.
+constexpr Lack lacks[] = {
+    {"Could not find an implementation for", "no kernel for these dtypes at this opset"},
+    {"fallback to CPU EP has been explicitly disabled", "the provider would fall back to the CPU"},
+    {"Type Error: Type 'tensor(", "the op does not take these dtypes at this opset"},
+    {"Unrecognized attribute", "the op lacks an attribute at this opset"},
+};
+
+[[noreturn]] void report(const Ort::Exception& error) {
+  const std::string_view message = error.what();
+  for (const Lack& lack : lacks) {
+    if (message.find(lack.message) != std::string_view::npos) throw abi::Unsupported(lack.reason);
+  }
+  switch (error.GetOrtErrorCode()) {
+    case ORT_NOT_IMPLEMENTED:
+      throw abi::Unsupported(error.what());
+    case ORT_EP_FAIL:
+    case ORT_ENGINE_ERROR:
+      throw std::runtime_error(error.what());
+    default:
+      throw abi::Refused(error.what());
+  }
+}
+
+size_t byte_count(oc_dtype dtype, size_t elements) {
+  return elements * oc_describe_dtype(dtype).size;
+}
+
+}  // namespace
+
+void NodeRunner::run(const onnx::Op& op, const abi::Call& call, const onnx::ModelForm& form) {
+  const onnx::Model& model = builder_.build(op, call.raw(), form);
+  model.proto.SerializeToString(&serialised_);
+  // A session seeds its generator when it opens, so a seeded call needs one that has never run.
+  Ort::Session fresh(nullptr);
+  const auto session = [&]() -> Ort::Session& {
+    return call.attribute("seed") ? fresh = runtime_.open(serialised_) : sessions_.get(serialised_);
+  };
+  try {
+    bind(model);
+    if (call.raw().expected_count > 0 && run_into_guarded_outputs(session(), call)) return;
+    run_and_copy_outputs(session(), call);
+  } catch (const Ort::Exception& error) {
+    report(error);
+  }
+}
+
+void NodeRunner::bind(const onnx::Model& model) {
+  input_names_.clear();
+  output_names_.clear();
+  inputs_.clear();
+  for (const auto& input : model.proto.graph().input())
+    input_names_.push_back(input.name().c_str());
+  for (const auto& output : model.proto.graph().output()) {
+    output_names_.push_back(output.name().c_str());
+  }
+  for (const oc_tensor* feed : model.feeds) inputs_.push_back(wrap(*feed, feed->data));
+}
+
+Ort::Value NodeRunner::wrap(const oc_tensor& tensor, const void* data) const {
+  return Ort::Value::CreateTensor(host_memory_, const_cast<void*>(data),
+                                  byte_count(tensor.dtype, static_cast<size_t>(tensor.elements)),
+                                  tensor.shape, static_cast<size_t>(tensor.rank),
+                                  static_cast<ONNXTensorElementDataType>(tensor.dtype));
+}
+
+void NodeRunner::execute(Ort::Session& session) {
+  session.Run(run_options_, input_names_.data(), inputs_.data(), inputs_.size(),
+              output_names_.data(), outputs_.data(), outputs_.size());
+}
+
+/// Only in the worker's memory can overruns and unwritten elements be seen. The kernel still works
+/// out its own result shape, and ONNX Runtime fails the run if that is not the one provided.
+bool NodeRunner::run_into_guarded_outputs(Ort::Session& session, const abi::Call& call) {
+  outputs_.clear();
+  for (int i = 0; i < call.raw().expected_count; ++i) {
+    const oc_tensor& expected = call.expected(i);
+    outputs_.push_back(wrap(expected, call.output(expected.dtype, abi::shape(expected), i)));
+  }
+  try {
+    execute(session);
+  } catch (const Ort::Exception&) {
+    return false;
+  }
+  return std::ranges::equal(outputs_, std::span(call.raw().expected, outputs_.size()),
+                            [](const Ort::Value& output, const oc_tensor* expected) {
+                              // A kernel can reshape a tensor after it has been given it.
+                              return std::ranges::equal(
+                                  output.GetTensorTypeAndShapeInfo().GetShape(),
+                                  abi::shape(*expected));
+                            });
+}
+
+void NodeRunner::run_and_copy_outputs(Ort::Session& session, const abi::Call& call) {
+  outputs_.clear();
+  while (outputs_.size() < output_names_.size()) outputs_.emplace_back(nullptr);
+  execute(session);
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    const Ort::TensorTypeAndShapeInfo info = outputs_[i].GetTensorTypeAndShapeInfo();
+    const auto dtype = static_cast<oc_dtype>(info.GetElementType());
+    void* memory = call.output(dtype, info.GetShape(), static_cast<int>(i));
+    if (const size_t bytes = byte_count(dtype, info.GetElementCount())) {
+      std::memcpy(memory, outputs_[i].GetTensorRawData(), bytes);
+    }
+  }
+  outputs_.clear();
+}
+
+}  // namespace opconform::onnxruntime

@@ -1,0 +1,78 @@
+#include "framework/onnx/model_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "framework/onnx/node.hpp"
+#include "framework/onnx/older_forms.hpp"
+
+namespace opconform::onnx {
+namespace {
+
+/// The IR version that each opset was released with, so that any runtime that has the opset loads
+/// the model. Version 4 is the first in which an initializer need not be an input too.
+int64_t ir_version(int opset) {
+  constexpr int first_opsets[] = {10, 11, 12, 15, 19, 21, 23, 24, 25};  // Of versions 5, 6, ...
+  return 4 + (std::ranges::upper_bound(first_opsets, opset) - first_opsets);
+}
+
+void declare_input(::onnx::ValueInfoProto& input, const std::string& name, const oc_tensor& tensor,
+                   bool static_dimensions) {
+  input.set_name(name);
+  ::onnx::TypeProto::Tensor& type = *input.mutable_type()->mutable_tensor_type();
+  type.set_elem_type(tensor.dtype);
+  ::onnx::TensorShapeProto& shape = *type.mutable_shape();
+  for (const int64_t extent : abi::shape(tensor)) {
+    ::onnx::TensorShapeProto::Dimension& dimension = *shape.add_dim();
+    if (static_dimensions) dimension.set_dim_value(extent);
+  }
+}
+
+void embed(::onnx::TensorProto& initializer, const std::string& name, const oc_tensor& tensor) {
+  initializer.set_name(name);
+  initializer.set_data_type(tensor.dtype);
+  initializer.mutable_dims()->Add(tensor.shape, tensor.shape + tensor.rank);
+  initializer.set_raw_data(
+      tensor.data, static_cast<size_t>(tensor.elements) * oc_describe_dtype(tensor.dtype).size);
+}
+
+}  // namespace
+
+const Model& ModelBuilder::build(const Op& op, const oc_call& call, const ModelForm& form) {
+  model_.proto.Clear();
+  model_.proto.set_ir_version(ir_version(form.opset));
+  model_.proto.add_opset_import()->set_version(form.opset);
+  ::onnx::GraphProto& graph = *model_.proto.mutable_graph();
+  graph.set_name(op.type);
+
+  // An invalid call does not say how many outputs it has.
+  Node node{*graph.add_node(), inputs_, form.opset, std::max(call.expected_count, 1)};
+  describe_call(op, call, node);
+  lower_to_opset(node);
+  connect_inputs(node.proto, form);
+  for (int i = 0; i < node.output_count; ++i) {
+    node.proto.add_output(fmt::format("y{}", i));
+    graph.add_output()->set_name(node.proto.output(i));
+  }
+  return model_;
+}
+
+void ModelBuilder::connect_inputs(::onnx::NodeProto& node, const ModelForm& form) {
+  while (!form.empty_names && !inputs_.empty() && inputs_.back() == nullptr) inputs_.pop_back();
+  ::onnx::GraphProto& graph = *model_.proto.mutable_graph();
+  model_.feeds.clear();
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    std::string& name = *node.add_input();
+    if (inputs_[i] == nullptr) continue;
+    name = fmt::format("x{}", i);
+    if (form.initializers && i > 0) {
+      embed(*graph.add_initializer(), name, *inputs_[i]);
+    } else {
+      declare_input(*graph.add_input(), name, *inputs_[i], form.static_dimensions);
+      model_.feeds.push_back(inputs_[i]);
+    }
+  }
+}
+
+}  // namespace opconform::onnx

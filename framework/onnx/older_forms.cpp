@@ -1,0 +1,188 @@
+#include "framework/onnx/older_forms.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace opconform::onnx {
+namespace {
+
+/// Thrown by an undo step, and completed with the opset of its change.
+struct Inexpressible {
+  const char* what;
+};
+
+void require(bool expressible, const char* what) {
+  if (!expressible) throw Inexpressible{what};
+}
+
+/// Removes the input at `index`, which must be the node's last, and returns it (null if omitted).
+const oc_tensor* take_last(Node& node, size_t index) {
+  require(node.inputs.size() == index + 1, "a further input");
+  const oc_tensor* tensor = node.inputs.back();
+  node.inputs.pop_back();
+  return tensor;
+}
+
+void remove_input(Node& node, size_t index, const char* what) {
+  require(take_last(node, index) == nullptr, what);
+}
+
+void move_integers(Node& node, size_t index, const char* attribute) {
+  const oc_tensor* list = take_last(node, index);
+  if (list == nullptr) return;
+  require(list->dtype == OC_INT64 && list->rank == 1, "a parameter that is no int64 list");
+  node.add_integers(attribute, abi::values<int64_t>(*list));
+}
+
+double real_value(const oc_tensor& scalar) {
+  switch (scalar.dtype) {
+    case OC_FLOAT16:
+      return static_cast<double>(abi::values<_Float16>(scalar)[0]);
+    case OC_FLOAT32:
+      return abi::values<float>(scalar)[0];
+    case OC_FLOAT64:
+      return abi::values<double>(scalar)[0];
+    default:
+      throw Inexpressible{"a parameter of this dtype"};
+  }
+}
+
+void move_real(Node& node, size_t index, const char* attribute) {
+  const oc_tensor* scalar = take_last(node, index);
+  if (scalar == nullptr) return;
+  // An attribute has no dtype or shape, so moving a wrong one would make an invalid call valid.
+  require(scalar->rank == 0 && node.inputs[0] && scalar->dtype == node.inputs[0]->dtype,
+          "a parameter that is no scalar of the data's dtype");
+  const double value = real_value(*scalar);
+  require(std::isnan(value) || static_cast<float>(value) == value,
+          "a parameter that float32 cannot hold");
+  node.add_real(attribute, value);
+}
+
+void undo_negative_axes(Node& node) {
+  const ::onnx::AttributeProto* axes = node.find("axes");
+  require(node.integer("axis", 0) >= 0 &&
+              !(axes && std::ranges::any_of(axes->ints(), [](int64_t axis) { return axis < 0; })),
+          "a negative axis");
+}
+
+void undo_reduce_axes(Node& node) {
+  const bool no_axes = node.inputs.back() == nullptr || node.inputs.back()->elements == 0;
+  require(!no_axes || node.integer("noop_with_empty_axes", 0) == 0, "noop_with_empty_axes");
+  node.erase("noop_with_empty_axes");
+  move_integers(node, 1, "axes");
+  // Only an absent attribute means every axis; an empty one has no stated meaning.
+  if (no_axes) node.erase("axes");
+}
+
+/// These ops used to flatten every axis from `axis` on, and `axis` used to default to 1.
+void undo_single_axis(Node& node) {
+  const int64_t rank = node.inputs[0] ? node.inputs[0]->rank : 0;
+  const int64_t axis = node.integer("axis", -1);
+  require(rank > 0 && (axis == -1 || axis == rank - 1), "an axis other than the last");
+  if (node.find("axis") == nullptr) node.add_integer("axis", rank - 1);
+}
+
+void undo_saturated_infinity(Node& node) {
+  const bool like = node.inputs.size() > 1 && node.inputs[1] != nullptr;
+  const int64_t to = like ? int64_t{node.inputs[1]->dtype} : node.integer("to", OC_NO_DTYPE);
+  require(
+      node.integer("saturate", 1) == 0 || (to != OC_FLOAT8_E4M3FNUZ && to != OC_FLOAT8_E5M2FNUZ),
+      "saturating an infinity to an fnuz type");
+}
+
+void undo_dropout_inputs(Node& node) {
+  const oc_tensor* training = take_last(node, 2);
+  require(training == nullptr || (training->dtype == OC_BOOL && training->rank == 0 &&
+                                  abi::values<uint8_t>(*training)[0] == 0),
+          "training_mode");
+  require(node.output_count == 1, "a mask of stated contents");
+  node.erase("seed");
+  move_real(node, 1, "ratio");
+}
+
+void undo_pad_wrap(Node& node) {
+  const ::onnx::AttributeProto* mode = node.find("mode");
+  require(mode == nullptr || mode->s() != "wrap", "mode wrap");
+}
+
+void undo_pad_inputs(Node& node) {
+  move_real(node, 2, "value");
+  move_integers(node, 1, "pads");
+}
+
+void undo_clip_inputs(Node& node) {
+  // The attributes default to float32's limits, which would cut a float64.
+  require(
+      !node.inputs[0] || node.inputs[0]->dtype != OC_FLOAT64 || (node.inputs[1] && node.inputs[2]),
+      "an omitted float64 bound");
+  move_real(node, 2, "max");
+  move_real(node, 1, "min");
+}
+
+void undo_slice_inputs(Node& node) {
+  remove_input(node, 4, "the input steps");
+  move_integers(node, 3, "axes");
+  move_integers(node, 2, "ends");
+  move_integers(node, 1, "starts");
+}
+
+void undo_top_k_input(Node& node) {
+  const oc_tensor* k = take_last(node, 1);
+  require(k && k->dtype == OC_INT64 && k->rank == 1 && k->elements == 1, "this form of K");
+  node.add_integer("k", abi::values<int64_t>(*k)[0]);
+}
+
+struct Change {
+  int opset;
+  std::vector<std::string_view> ops;
+  void (*undo)(Node&);
+};
+
+/// Newest first, so that each step sees the form that its opset introduced.
+const std::vector<Change>& changes() {
+  static const std::vector<Change> table = {
+      {24, {"Attention"}, [](Node& node) { remove_input(node, 6, "nonpad_kv_seqlen"); }},
+      {24, {"Cast", "CastLike"}, undo_saturated_infinity},
+      {19, {"Pad"}, undo_pad_wrap},
+      {18, {"Pad"}, [](Node& node) { remove_input(node, 3, "the input axes"); }},
+      {18,
+       {"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceMax", "ReduceMean",
+        "ReduceMin", "ReduceProd", "ReduceSumSquare"},
+       undo_reduce_axes},
+      {13, {"ReduceSum"}, undo_reduce_axes},
+      {13, {"Hardmax", "LogSoftmax", "Softmax"}, undo_single_axis},
+      {13, {"Split"}, [](Node& node) { move_integers(node, 1, "split"); }},
+      {13, {"Squeeze", "Unsqueeze"}, [](Node& node) { move_integers(node, 1, "axes"); }},
+      {12, {"Dropout"}, undo_dropout_inputs},
+      {11, {"Clip"}, undo_clip_inputs},
+      {11, {"Gemm"}, [](Node& node) { require(node.inputs[2] != nullptr, "an omitted C"); }},
+      {11, {"Pad"}, undo_pad_inputs},
+      {10, {"Slice"}, undo_slice_inputs},
+      {10, {"TopK"}, undo_top_k_input},
+  };
+  return table;
+}
+
+void undo(int opset, void (*step)(Node&), Node& node) {
+  if (node.opset >= opset) return;
+  try {
+    step(node);
+  } catch (const Inexpressible& error) {
+    throw abi::Unsupported(fmt::format("{} needs opset {}", error.what, opset));
+  }
+}
+
+}  // namespace
+
+void lower_to_opset(Node& node) {
+  for (const Change& change : changes()) {
+    if (node.opset >= change.opset) break;
+    if (std::ranges::count(change.ops, node.proto.op_type())) undo(change.opset, change.undo, node);
+  }
+  undo(11, undo_negative_axes, node);
+}
+
+}  // namespace opconform::onnx
