@@ -1,5 +1,7 @@
 #include "backends/python/native/kernel_caller.hpp"
 
+#include <algorithm>
+
 namespace opconform::python {
 namespace {
 
@@ -113,7 +115,9 @@ void KernelCaller::deliver(int32_t index, PyObject* value) {
 
 void KernelCaller::deliver_all(Object result) {
   if (!PyTuple_Check(result.get())) return deliver(0, result.get());
-  for (int32_t index = 0; index < PyTuple_Size(result.get()); ++index) {
+  // A plain function cannot know which optional outputs a case wants, so it may give them all.
+  const Py_ssize_t wanted = std::max(call_->expected_count, 1);
+  for (int32_t index = 0; index < std::min(wanted, PyTuple_Size(result.get())); ++index) {
     deliver(index, PyTuple_GetItem(result.get(), index));
   }
 }
