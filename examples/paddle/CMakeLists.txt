@@ -1,0 +1,2 @@
+add_executable(opconform-paddle main.cpp)
+target_link_libraries(opconform-paddle PRIVATE opconform_cli)
