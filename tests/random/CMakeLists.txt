@@ -1,0 +1,3 @@
+opconform_add_backend(random_backend random ${OPCONFORM_TEST_BACKEND_DIR}
+  backend.cpp generators.cpp variates.cpp)
+target_link_libraries(random_backend PRIVATE Eigen3::Eigen)
