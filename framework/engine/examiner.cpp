@@ -12,6 +12,9 @@ constexpr uint8_t second_poison = 0x6B;
 
 constexpr size_t most_shown = 4;
 
+/// A round trip to the worker takes about as long as judging this many elements.
+constexpr int64_t work_of_a_call = 4000;
+
 /// Thrown past a spec when the kernel fails on one of the further calls of its statistics.
 struct SampleSpoilt {
   Case call;
@@ -59,10 +62,12 @@ void Examiner::compare_repeat(const Exam& exam, const Reply& first, const Reply&
   if (comparable && first.outputs == second.outputs) return;
   const spec::Call call = view(exam.call);
   Verdict again = judge(call, exam.assessment, second);
-  if (comparable) {
+  const bool must_repeat =
+      !allowances_.nondeterministic && (!spec_.repeatable || spec_.repeatable(call));
+  // Two random draws of a narrow dtype can equal the two poisons by chance.
+  const bool drawn_afresh = spec_.statistics && !must_repeat && verdict.passed();
+  if (comparable && !drawn_afresh) {
     Verdict difference = find_differences(first.outputs, second.outputs, Kind::unwritten_output);
-    const bool must_repeat =
-        !allowances_.nondeterministic && (!spec_.repeatable || spec_.repeatable(call));
     // Wrong both times is better told as wrong.
     if (!difference.failure && must_repeat && (verdict.passed() || again.passed())) {
       difference = find_differences(first.outputs, second.outputs, Kind::nondeterministic);
@@ -85,6 +90,8 @@ void Examiner::test_statistics(const Exam& exam, const Reply& reply, Verdict& ve
     Verdict judged = judge(view(other), assessment, answer);
     if (!judged.passed() || answer.status != Reply::Status::ok)
       throw SampleSpoilt{other, std::move(judged)};
+    further_work_ += work_of_a_call + answer.outputs[0].size();
+    for (const Input* input : other.data_inputs()) further_work_ += input->tensor.size();
     return std::move(answer.outputs);
   };
   spec::Sample sample{call, reply.outputs, run_another};

@@ -20,6 +20,9 @@ class Examiner {
   std::vector<Verdict> examine(std::span<const Exam> exams);
   Verdict examine(const Case& call, const spec::Assessment& assessment, bool repeat = true);
 
+  /// In elements, of all the calls that statistics have made beyond the cases themselves.
+  int64_t further_work() const { return further_work_; }
+
  private:
   spec::Call view(const Case& call) const { return {spec_, call, allowances_}; }
   void compare_repeat(const Exam& exam, const Reply& first, const Reply& second,
@@ -29,6 +32,7 @@ class Examiner {
   Executor& executor_;
   const spec::OpSpec& spec_;
   Allowances allowances_;
+  int64_t further_work_ = 0;
 };
 
 }  // namespace opconform::engine

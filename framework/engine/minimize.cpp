@@ -9,6 +9,16 @@
 namespace opconform::engine {
 namespace {
 
+/// What a random op's statistics may spend on further calls in one shrink, in elements.
+constexpr int64_t most_further_work = 100'000'000;
+
+/// More than one where the outcome is a matter of chance.
+int trials_needed(const spec::Call& call, Kind kind) {
+  // Two draws of a few elements can agree though the seed is ignored.
+  if (call.spec().statistics && kind == Kind::nondeterministic) return 64;
+  return call.spec().repeatable && !call.spec().repeatable(call) ? 16 : 1;
+}
+
 /// Runs variations of a witness and says whether they fail as it did.
 class Retrial {
  public:
@@ -24,19 +34,29 @@ class Retrial {
     const spec::Assessment assessment = assess(cell_.spec, call);
     if (assessment.broken != witness_.candidate.assessment.broken) return std::nullopt;
     const Kind kind = witness_.verdict.failure->kind;
-    const Verdict verdict = examiner_.examine(
-        call, assessment, kind == Kind::nondeterministic || kind == Kind::unwritten_output);
-    if (verdict.unsupported) return std::nullopt;
-    if (!verdict.failed_as(kind) || !wanted(spec::Call(cell_.spec, call), assessment, verdict))
-      return false;
+    const spec::Call view(cell_.spec, call);
+    // A shrunk case must replay, so one that fails by chance may not take the place of one that
+    // always does, and otherwise has to fail many times running.
+    const int trials = trials_needed(view, kind);
+    if (trials > 1 && has_certain_) return false;
+    Verdict verdict;
+    for (int trial = 0; trial < trials; ++trial) {
+      verdict = examiner_.examine(call, assessment,
+                                  kind == Kind::nondeterministic || kind == Kind::unwritten_output);
+      if (verdict.unsupported) return std::nullopt;
+      if (!verdict.failed_as(kind) || !wanted(view, assessment, verdict)) return false;
+    }
+    has_certain_ = trials == 1;
     failures_[fingerprint(call)] = *verdict.failure;
     return true;
   }
 
   generators::Shrunk shrink(generators::Drawn drawn, const Wanted& wanted,
                             bool values_only = false) {
-    auto problem = cell_.source->shrink_problem(
-        [&](const Case& call) { return fails(call, wanted).value_or(false); });
+    const int64_t work_limit = examiner_.further_work() + most_further_work;
+    auto problem = cell_.source->shrink_problem([&](const Case& call) {
+      return examiner_.further_work() < work_limit && fails(call, wanted).value_or(false);
+    });
     if (values_only) problem.draw = [](const generators::Recipe&) { return std::nullopt; };
     generators::ShrinkBudget budget;
     if (witness_.verdict.ended_worker) budget.failures = 80;
@@ -67,6 +87,7 @@ class Retrial {
   const Witness& witness_;
   std::map<uint64_t, Failure> failures_;
   int64_t evaluations_ = 0;
+  bool has_certain_ = false;  ///< Whether a repeatable variation has failed.
 };
 
 Retrial::Wanted outside(const Regions& regions) {

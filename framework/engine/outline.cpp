@@ -37,7 +37,8 @@ class Outliner {
       if (const auto values = settings_of(attribute, current); !values.empty()) {
         vary(attribute.name, &Case::attributes, current, values);
       } else if (view.has(attribute.name) && attribute.name != "dtype" &&
-                 attribute.presence != spec::AttributeSpec::Presence::required) {
+                 attribute.presence != spec::AttributeSpec::Presence::required &&
+                 !kept_for_replay(attribute.name)) {
         require(attribute.name, "given");
       }
     }
@@ -118,6 +119,16 @@ class Outliner {
   }
 
  private:
+  /// The shrinker keeps a seed so that the case replays, whether or not the fault needs one.
+  bool kept_for_replay(const std::string& attribute) const {
+    const spec::OpSpec& spec = cell_.spec;
+    if (!spec.repeatable || finding_.failure.kind == Kind::nondeterministic) return false;
+    Case without = call_;
+    std::erase_if(without.attributes,
+                  [&](const NamedValue& each) { return each.name == attribute; });
+    return spec.repeatable(spec::Call(spec, call_)) && !spec.repeatable(spec::Call(spec, without));
+  }
+
   void require(std::string_view feature, std::string_view values) {
     finding_.region.push_back(Condition::parse(feature, values));
   }
