@@ -189,7 +189,7 @@ constexpr Test triples{
     [](const Law&, int64_t) { return std::string("16 x 16 x 16 bins of neighbours"); }};
 
 constexpr Test equal_elements{
-    "different seeds", Statistic::binomial,
+    "independence of calls", Statistic::binomial,
     [](Observation& seen, Keys& keys) {
       if (seen.law().likeliest() < 0.5) keys.push_back(0);
     },
@@ -203,7 +203,7 @@ constexpr Test equal_elements{
     [](const Law&, int64_t) { return std::string("elements are equal in two calls"); }};
 
 constexpr Test related_elements{
-    "different seeds", Statistic::binomial, one_key,
+    "independence of calls", Statistic::binomial, one_key,
     [](Observation& seen, Observation* twin, int64_t, std::vector<Count>& counts) {
       const int64_t equal = equal_bits(seen.bits(Trait::upper), twin->bits(Trait::upper), 0,
                                        static_cast<size_t>(seen.size()));
@@ -215,7 +215,7 @@ constexpr Test related_elements{
 
 /// For a seed that only moves the start of one stream.
 constexpr Test shared_values{
-    "different seeds", Statistic::binomial, if_fine_grained,
+    "distinct values across calls", Statistic::binomial, if_fine_grained,
     [](Observation& seen, Observation* twin, int64_t, std::vector<Count>& counts) {
       const size_t window = window_of(seen);
       ValueSet theirs(window);

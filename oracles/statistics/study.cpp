@@ -153,7 +153,7 @@ class Investigator {
 
       const double p = p_value(suspect.test->statistic, pooled);
       if (p <= level) {
-        return {fmt::format("{}: {} (p < {:.0e} in {}){}", name_of(suspect),
+        return {fmt::format("{}: {} (p < {:.0e} in {}){}", suspect.test->name,
                             figures_text(law_, suspect, pooled), std::max(2 * p, 1e-300),
                             calls_text(suspect, round),
                             never_changed ? "; every call gave the same values" : ""),
@@ -166,14 +166,10 @@ class Investigator {
     return {};
   }
 
-  std::string name_of(const Suspect& suspect) const {
-    return suspect.needs_twin && !seed_ ? "unseeded calls" : suspect.test->name;
-  }
-
   std::string calls_text(const Suspect& suspect, int64_t rounds) const {
     const int64_t calls = suspect.needs_twin ? 2 * rounds : rounds;
     std::string text = fmt::format("{} more call{}", calls, calls == 1 ? "" : "s");
-    if (!seed_) return text;
+    if (!seed_) return text + " with no seed";
     if (!suspect.needs_twin) return text + (calls == 1 ? " on a fresh seed" : " on fresh seeds");
     return fmt::format("{}, on pairs of seeds such as {} and {}", text, *used_[2], *used_[3]);
   }
