@@ -1,4 +1,3 @@
-#include <cmath>
 #include <random>
 
 #include "checks.hpp"
@@ -21,9 +20,10 @@ uint64_t seed_of(const abi::Call& call) {
 
 /// Draws from a distribution of two real parameters, by the kernel that has the op's name.
 void draw_reals(Device& device, const abi::Call& call, double first, double second) {
-  require(std::isfinite(first) && std::isfinite(second), "the parameters must be finite");
   const abi::Extents shape = shape_attribute(call);
   const oc_dtype dtype = result_dtype(device, call, "dtype", OC_FLOAT32, floats);
+  require(holds(dtype, first) && holds(dtype, second), "{} and {} must be finite in {}", first,
+          second, oc_describe_dtype(dtype).name);
   const Arithmetic arithmetic = arithmetic_of(dtype);
   const int64_t count = product(shape);
   device.launch(
@@ -104,8 +104,8 @@ void dropout(Device& device, const abi::Call& call) {
   if (given_ratio != nullptr) require_dtype(given_ratio->dtype, floats, "ratio");
   if (training != nullptr) require_dtype(training->dtype, abi::dtype_set(OC_BOOL), "training_mode");
   long double ratio = given_ratio != nullptr ? scalar(*given_ratio, "ratio") : 0.5;
-  require(ratio >= 0 && ratio < 1, "ratio {} lies outside [0, 1)", ratio);
   if (training == nullptr || scalar(*training, "training_mode") == 0) ratio = 0;
+  require(ratio >= 0 && ratio < 1, "ratio {} lies outside [0, 1)", ratio);
 
   const Arithmetic arithmetic = arithmetic_of(data.dtype);
   const Argument output = output_memory(call, data.dtype, abi::shape(data));

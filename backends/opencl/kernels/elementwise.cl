@@ -37,7 +37,15 @@ BINARY(div, quotient(a, b, divided_by_zero))
 UNARY(cast, store_converted, x)
 
 #if defined(IN_FLOATS)
-UNARY(exp, store, exp(x))
+// PoCL 3.1's float64 exp overflows 2e-6 before the true result does.
+FUNCTION Number exponential(Number x) { return x > 709 ? exp(x - 1) * exp((Number)1) : exp(x); }
+
+// PoCL 3.1's float32 tanh never reaches 1, even at infinity. Past 20, every dtype rounds to it.
+FUNCTION Number hyperbolic_tangent(Number x) {
+  return fabs(x) > 20 ? copysign((Number)1, x) : tanh(x);
+}
+
+UNARY(exp, store, exponential(x))
 UNARY(sqrt, store, sqrt(x))
-UNARY(tanh, store, tanh(x))
+UNARY(tanh, store, hyperbolic_tangent(x))
 #endif
