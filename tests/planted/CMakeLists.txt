@@ -1,0 +1,5 @@
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
+opconform_add_backend(opconform_backend_planted planted ${OPCONFORM_TEST_BACKEND_DIR} ${kernels})
+target_include_directories(opconform_backend_planted PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(opconform_backend_planted PRIVATE -O2)
+add_dependencies(opconform_test_support opconform_backend_planted)
