@@ -1,0 +1,2 @@
+add_executable(example_custom_op main.cpp)
+target_link_libraries(example_custom_op PRIVATE opconform_cli)

@@ -1,0 +1,1 @@
+add_dependencies(cli_commands_test example_c_backend opconform_backend_eigen)

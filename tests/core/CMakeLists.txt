@@ -1,0 +1,1 @@
+target_link_libraries(core_values_test PRIVATE Eigen3::Eigen)
