@@ -137,7 +137,7 @@ TEST_F(Commands, ListAndDescribe) {
 TEST(Readme, ShowsTheExampleBackendsAsTheyAre) {
   const std::string readme = reports::read_file(testing::source_path("README.md"));
   for (const char* example :
-       {"examples/c_backend/backend.c", "examples/python_backend/kernels.py"}) {
+       {"examples/c_backend/backend.c", "examples/python_backend/my_kernels.py"}) {
     EXPECT_THAT(readme, HasSubstr(reports::read_file(testing::source_path(example)))) << example;
   }
 }

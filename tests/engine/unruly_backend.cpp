@@ -1,6 +1,7 @@
 // A float32 `assign` that misbehaves, in the way named by `does=`, on three elements or more.
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
