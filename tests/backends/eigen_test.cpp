@@ -1,0 +1,66 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "tests/support/program.hpp"
+
+namespace opconform::testing {
+namespace {
+
+using nlohmann::json;
+
+std::string known_file() { return source_path("backends/eigen/known.json"); }
+
+/// Expects a plain run to shrink a fault at `value` to one SSE packet of otherwise zeros.
+void expect_found_in_one_packet(const std::string& op, const std::string& value) {
+  const Workspace workspace;
+  const Outcome outcome = workspace.run("eigen", {"--op", op, "--dtype", "float32"});
+  EXPECT_EQ(outcome.exit, 1);
+  const std::vector<json> findings = outcome.findings(op, "wrong_value");
+  const auto found = std::ranges::find_if(findings, [&](const json& finding) {
+    const json& input = finding["case"]["inputs"][0];
+    return input["shape"] == json{4} && std::ranges::count(input["values"], json(value)) == 1 &&
+           std::ranges::count(input["values"], json(0)) == 3;
+  });
+  ASSERT_NE(found, findings.end()) << outcome.output;
+
+  const std::string saved = workspace.case_file(*found);
+  EXPECT_EQ(workspace.replay(saved, "eigen").exit, 1);
+  EXPECT_EQ(workspace.replay(saved, "opencl").exit, 0);
+}
+
+TEST(Eigen, SqrtOfInfinityIsFoundUnaided) { expect_found_in_one_packet("sqrt", "inf"); }
+
+TEST(Eigen, ExpOfMinusInfinityIsFoundUnaided) { expect_found_in_one_packet("exp", "-inf"); }
+
+TEST(Eigen, EveryFindingIsKnown) {
+  const Outcome outcome = Workspace().run("eigen", {"--cases", "100", "--known", known_file()});
+  ASSERT_EQ(outcome.exit, 0) << outcome.output;
+  EXPECT_GT(outcome.report["summary"]["known"], 0);
+  EXPECT_GT(outcome.report["summary"]["passed"], 15'000);
+}
+
+TEST(Eigen, EachKnownExampleFailsAndIsCoveredByARule) {
+  const Workspace workspace;
+  const json known = json::parse(std::ifstream(known_file()));
+  int examples = 0;
+  for (const json& rule : known["rules"]) {
+    if (!rule.contains("example")) continue;
+    SCOPED_TRACE(rule["reason"]);
+    const std::string example = workspace.write("example.json", rule["example"].dump());
+    const Outcome outcome = workspace.replay(example, "eigen", {"--known", known_file()});
+    EXPECT_EQ(outcome.exit, 0) << outcome.output;
+    EXPECT_EQ(outcome.findings(rule["op"]).size(), 1) << outcome.output;
+    ++examples;
+  }
+  EXPECT_GT(examples, 0);
+}
+
+TEST(Eigen, RejectsAnOptionThatItLacks) {
+  const Outcome outcome = Workspace().run("eigen,device=0");
+  EXPECT_EQ(outcome.exit, 2);
+  EXPECT_THAT(outcome.output, ::testing::HasSubstr("device"));
+}
+
+}  // namespace
+}  // namespace opconform::testing
