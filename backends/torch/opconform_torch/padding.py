@@ -1,10 +1,11 @@
-"""Both padding ops, through torch.nn.functional.pad."""
+"""Both padding ops, in the forms that PyTorch has."""
 
 from __future__ import annotations
 
 import math
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
@@ -32,7 +33,8 @@ def _require_within_limits(extent: int, widths: tuple[int, int], mode: str) -> N
 
 def _pad(x: Tensor, widths: Widths, mode: str, value: Any) -> Tensor:
     if mode == "constant":
-        return functional.pad(x, _last_axis_first(widths), mode, value)
+        # functional.pad leads to this kernel too, but turns the value into a float on the way.
+        return torch.constant_pad_nd(x, _last_axis_first(widths), value)
     # The other modes take one to three axes at the end, behind a batch and a channel axis.
     padded = [axis for axis, pair in enumerate(widths) if pair != (0, 0)] or [x.ndim - 1]
     if x.ndim == 0 or len(padded) > 3:
@@ -62,7 +64,7 @@ def pad(
     *,
     mode: str = "constant",
 ) -> Tensor:
-    value = None if constant_value is None else constant_value.item()
+    value = 0 if constant_value is None else constant_value.item()
     return _pad(data, pad_widths(data.ndim, pads, axes), _MODES[mode], value)
 
 
@@ -70,6 +72,8 @@ def pad3d(
     x: Tensor, pads: Array, *, mode: str = "constant", value: float = 0, data_format: str = "NCDHW"
 ) -> Tensor:
     pairs = dict(zip("WHD" if x.ndim > 3 else "L", map(tuple, pads.reshape(-1, 2).tolist())))
+    if mode == "circular" and any(min(pair) < 0 < max(pair) for pair in pairs.values()):
+        raise NotImplementedError("PyTorch crops before it wraps, and pad3d after")
     return _pad(x, [pairs.get(axis, (0, 0)) for axis in data_format], mode, value)
 
 
