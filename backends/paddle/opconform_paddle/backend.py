@@ -14,7 +14,7 @@ from opconform.arguments import Array
 from . import dtypes
 from .eager import Eager
 from .network import Network
-from .static import Program
+from .static import DIMS, Program
 
 
 def start(device: str) -> Any:
@@ -35,17 +35,17 @@ def _declare(network: Network, place: Any) -> None:
     @opconform.op(
         network.name,
         dtypes=dtypes.NAMES,
-        variants={"graph": ("eager", "static", "static_dynamic_dims"), **network.variants},
+        variants={"graph": ("eager", "static"), **DIMS, **network.variants},
         in_place=network.in_place,
         validates=network.validates,
     )
-    def kernel(*inputs: Array, graph: str, **keywords: Any) -> Array:
+    def kernel(*inputs: Array, graph: str, dims: str, **keywords: Any) -> Array:
         with dtypes.missing_kernels_unsupported():
             if graph == "eager":
                 return eager.run(network, inputs, keywords)
             if keywords.get("in_place"):
                 raise NotImplementedError("Paddle's in-place ops are for eager mode only")
-            return Program(network, inputs, keywords, dynamic=graph != "static").run(place)
+            return Program(network, inputs, keywords, dynamic=dims == "dynamic").run(place)
 
 
 def declare(networks: Iterable[Network]) -> None:

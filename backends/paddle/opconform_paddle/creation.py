@@ -15,6 +15,7 @@ from .network import Graph, Network, Tensor
 SOURCES = {"source": ("tensor", "ndarray", "list")}
 SHAPE_FORMS = {"shape_as": ("attribute", "tensor", "list")}
 _ARGUMENT_FORMS = {"arguments": ("numbers", "tensors")}
+_LARGEST_CONSTANT = 8**5
 
 
 def assign(graph: Graph, x: Array, *, source: str) -> Tensor:
@@ -22,6 +23,8 @@ def assign(graph: Graph, x: Array, *, source: str) -> Tensor:
         return paddle.assign(graph.tensor(x))
     if x.dtype.name in dtypes.CARRIERS:
         raise NotImplementedError(f"paddle.assign takes {x.dtype} from a tensor only")
+    if x.size > _LARGEST_CONSTANT:
+        raise NotImplementedError("Paddle takes seconds to store a large constant value by value")
     if source == "ndarray":
         return paddle.assign(x)
     if x.ndim == 0 or x.size == 0:

@@ -13,6 +13,7 @@ from opconform.arguments import Array
 from . import dtypes
 from .network import Graph, Network, Tensor
 
+DIMS = {"dims": ("static", "dynamic")}
 _UNKNOWN = -1
 
 

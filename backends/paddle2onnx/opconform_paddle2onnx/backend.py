@@ -19,8 +19,8 @@ from opconform.arguments import Array
 from opconform_paddle import dtypes
 from opconform_paddle.backend import start
 from opconform_paddle.eager import Eager
-from opconform_paddle.network import Network
-from opconform_paddle.static import Program
+from opconform_paddle.network import Network, Tensor
+from opconform_paddle.static import DIMS, Program
 
 from .exporter import Exporter
 from .runtime import Runtime
@@ -45,14 +45,30 @@ class _ExportedProgram(Program):
             raise NotImplementedError("the seed of Paddle's global generator is not exported")
 
 
+def _tensors(op: Any) -> list[Tensor]:
+    return [result for result in op.results() if result.is_dense_tensor_type()]
+
+
 class _Pipeline:
     def __init__(self) -> None:
         self._place = start("cpu")
         self.eager = Eager(self._place)
         self._runtime = Runtime(opconform.threads())
         self._exporter = Exporter()
+        # Learning of a lack costs the exporter its life, so each is learnt once.
+        self._lacks: dict[tuple[str, ...], str] = {}
 
     def _export(self, built: Program, opset: int) -> bytes:
+        ops = built.program.global_block().ops
+        typed_ops = tuple(f"{op.name()} {result.dtype}" for op in ops for result in _tensors(op))
+        if typed_ops not in self._lacks:
+            try:
+                return self._save_and_export(built, opset)
+            except NotImplementedError as lack:
+                self._lacks[typed_ops] = str(lack)
+        raise NotImplementedError(self._lacks[typed_ops])
+
+    def _save_and_export(self, built: Program, opset: int) -> bytes:
         executor = paddle.static.Executor(self._place)
         with tempfile.TemporaryDirectory(prefix="opconform-") as folder:
             paddle.static.save_inference_model(
@@ -65,7 +81,10 @@ class _Pipeline:
         if not held & export.paddle_ops:
             raise NotImplementedError("Paddle builds no op for this call, so none is exported")
         model = self._export(built, opset)
-        nodes = [node.op_type for node in onnx.load_from_string(model).graph.node]
+        parsed = onnx.load_from_string(model)
+        if (needed := parsed.opset_import[0].version) != opset:
+            raise NotImplementedError(f"Paddle2ONNX needs opset {needed} for this call")
+        nodes = [node.op_type for node in parsed.graph.node]
         graph = f"the exported graph is {', '.join(nodes)}\n{self._exporter.complaints()}".strip()
         if export.onnx_ops.isdisjoint(nodes):
             raise ValueError(f"no {' or '.join(sorted(export.onnx_ops))} was exported: {graph}")
@@ -81,7 +100,7 @@ def _declare(export: Export, pipeline: _Pipeline) -> None:
         dtypes=_DTYPES,
         variants={
             "opset": reversed(_OPSETS),
-            "dims": ("static", "dynamic"),
+            **DIMS,
             **network.variants,
             "control": ("none", "eager"),
         },

@@ -1,6 +1,6 @@
 """Paddle2ONNX in a process of its own.
 
-It answers an op, a dtype or an opset that it lacks with abort(). In the worker that would read as
+It answers an op or a dtype that it lacks with abort(). In the worker that would read as
 a crash, and cost a restart; here it costs a fork, and its last words say which it was.
 """
 
@@ -24,11 +24,7 @@ _COMPLAINT = re.compile(
     r"^\[ERROR\].*|^\[Paddle2ONNX\] (?!Start|Use opset|PaddlePaddle model)\S.*", re.M
 )
 _LACK = re.compile(
-    r"Please set the opset_version to \d+"
-    r"|The Opset Version must be between \d+ and \d+"
-    r"|Due to the unsupported operators"
-    r"|Unsupported data type"
-    r"|Only support data type of \S+"
+    r"Due to the unsupported operators|Unsupported data type|Only support data type of \S+"
 )
 
 
@@ -39,7 +35,7 @@ def _serve(connection: Connection, log: int) -> None:
     while True:
         model, opset = connection.recv()
         connection.send_bytes(
-            paddle2onnx.export(model, "", opset_version=opset, auto_upgrade_opset=False)
+            paddle2onnx.export(model, "", opset_version=opset, auto_upgrade_opset=True)
         )
 
 
@@ -64,6 +60,7 @@ class Exporter:
         return "\n".join(_COMPLAINT.findall(self._output()))
 
     def export(self, model: Path, opset: int) -> bytes:
+        """The model may come back in a later opset, if its ops need one."""
         os.ftruncate(self._log, 0)
         os.lseek(self._log, 0, os.SEEK_SET)
         process, connection = self._running = self._running or self._start()
