@@ -48,6 +48,7 @@ void add_arange(Catalog& catalog) {
                    return true;
                  }},
                 {"C3", "all three are finite"}};
+  spec.features = {magnitude_feature(read_progression)};
   spec.draw = [](Draw& draw) {
     const auto [start, limit, delta] = draw_progression(draw, draw.dtype(), {"start", "delta"});
     for (const Number value : {start, limit, delta})

@@ -116,6 +116,7 @@ void add_paddle_arange(Catalog& catalog) {
                  {"C2", "step is not zero", break_step},
                  {"C3", "start and end are finite", break_finiteness},
                  {"C4", "the dtype can hold the arguments: exactly, if it is an integer"}},
+       .features = {magnitude_feature(read_progression)},
        .draw = draw_paddle_arange,
        .signature = paddle_arange_signature,
        .reference = [](const Call& call, Outputs outputs) {

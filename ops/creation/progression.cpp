@@ -164,4 +164,12 @@ void expect_progression(const Call& call, Output& output, const Progression& pro
   for (int64_t i = 0; i < output.size(); ++i) output.expect_integer(i, start + i * step);
 }
 
+spec::DerivedFeature magnitude_feature(Progression (*read)(const Call&)) {
+  return {"magnitude", "the greatest magnitude among the three arguments",
+          [read](const Call& call) {
+            const auto [start, end, step] = read(call);
+            return std::max({std::abs(start), std::abs(end), std::abs(step)});
+          }};
+}
+
 }  // namespace opconform::ops

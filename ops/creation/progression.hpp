@@ -35,6 +35,9 @@ void allow_length(Signature& signature, DType dtype, std::optional<int64_t> leng
 
 void expect_progression(const Call& call, Output& output, const Progression& progression);
 
+/// The feature `magnitude`, for an op whose arguments are read by `read`.
+spec::DerivedFeature magnitude_feature(Progression (*read)(const Call&));
+
 inline constexpr std::string_view progression_verdict =
     "Element i is start + i * step: exact for integers and where nothing need round, and otherwise "
     "within three roundings, in float32 for 16-bit floats. Adding the step again and again does "
