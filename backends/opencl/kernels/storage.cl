@@ -101,11 +101,10 @@ FUNCTION float round_to_odd(Number x) {
   if (nearest == x || !isfinite(nearest) || (bits & 1) != 0) return nearest;
   return float_from_bits(fabs(x) > fabs(nearest) ? bits + 1 : bits - 1);
 #else
-  const u64 magnitude = x > 0 ? (u64)x : 0 - (u64)x;
-  const i32 dropped = max(0, 64 - 24 - leading_zeros(magnitude));
-  const u64 kept = magnitude >> dropped;
-  const float rounded = (float)((kept | (kept << dropped != magnitude)) << dropped);
-  return x > 0 || x == 0 ? rounded : -rounded;
+  // Of the two neighbours that have 24 bits, this picks the odd one for either sign.
+  const u64 last_kept = (u64)1 << max(0, 64 - 24 - leading_zeros(x > 0 ? x : ~x));
+  const u64 dropped = (u64)x & (last_kept - 1);
+  return (float)(Number)(dropped == 0 ? (u64)x : ((u64)x - dropped) | last_kept);
 #endif
 }
 
