@@ -2,6 +2,7 @@
 
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
+#include "framework/wire/poison.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -21,8 +22,13 @@ struct SampleSpoilt {
   Verdict verdict;
 };
 
-bool is_all(std::span<const std::byte> bytes, uint8_t poison) {
-  return std::ranges::all_of(bytes, [&](std::byte each) { return each == std::byte{poison}; });
+bool keeps_poison(const Tensor& output, int64_t index, uint8_t poison) {
+  const std::span<const std::byte> bytes = output.element(index);
+  size_t offset = static_cast<size_t>(index) * bytes.size();
+  for (const std::byte each : bytes) {
+    if (each != wire::poison_at(poison, offset++)) return false;
+  }
+  return true;
 }
 
 /// Two runs that began with different poison: an element that kept it both times was never
@@ -36,8 +42,7 @@ Verdict find_differences(const std::vector<Tensor>& first, const std::vector<Ten
     const Tensor& b = second[output];
     failure.output_elements += a.size();
     for (int64_t i = 0; i < a.size(); ++i) {
-      const bool unwritten =
-          is_all(a.element(i), first_poison) && is_all(b.element(i), second_poison);
+      const bool unwritten = keeps_poison(a, i, first_poison) && keeps_poison(b, i, second_poison);
       if (kind == Kind::unwritten_output ? !unwritten
                                          : std::ranges::equal(a.element(i), b.element(i)))
         continue;

@@ -90,7 +90,7 @@ struct Call {
   uint32_t op = 0;  ///< Its place in Declaration::ops.
   bool guard_start = false;
   bool in_place = false;
-  uint8_t poison = 0;  ///< Every byte of an output starts as this.
+  uint8_t poison = 0;  ///< Outputs start filled with this; see poison.hpp.
   std::vector<TensorView> inputs;
   std::vector<TensorView> expected;
   std::vector<AttributeView> attributes;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "framework/wire/poison.hpp"
+
 namespace opconform::worker {
 namespace {
 
@@ -83,7 +85,7 @@ bool TensorSlot::unchanged() const {
 std::span<std::byte> TensorSlot::allocate(Placement placement, uint8_t poison) {
   const size_t width = oc_describe_dtype(tensor_.dtype).size;
   const auto memory = place(static_cast<size_t>(tensor_.elements) * width, placement);
-  std::memset(memory.data(), poison, memory.size());
+  wire::fill_with_poison(memory, poison);
   return memory;
 }
 

@@ -1,0 +1,27 @@
+// What an output holds before the kernel writes it.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace opconform::wire {
+
+/// The low bits vary from byte to byte, so that poison which a kernel copied from elsewhere in its
+/// output is not taken for an element that it never wrote. No element's width divides the period.
+inline constexpr size_t poison_period = 7;
+
+inline std::byte poison_at(uint8_t poison, size_t offset) {
+  return static_cast<std::byte>(poison ^ (offset % poison_period));
+}
+
+inline void fill_with_poison(std::span<std::byte> memory, uint8_t poison) {
+  size_t filled = std::min(poison_period, memory.size());
+  for (size_t offset = 0; offset < filled; ++offset) memory[offset] = poison_at(poison, offset);
+  for (; filled < memory.size(); filled *= 2) {
+    std::copy_n(memory.data(), std::min(filled, memory.size() - filled), &memory[filled]);
+  }
+}
+
+}  // namespace opconform::wire
