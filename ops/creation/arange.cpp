@@ -31,6 +31,18 @@ Signature arange_signature(const Call& call) {
   return signature;
 }
 
+Number span_of(const Call& call) {
+  const Progression progression = read_progression(call);
+  return std::abs(progression.end - progression.start);
+}
+
+bool may_round(const Call& call) {
+  const Progression progression = read_progression(call);
+  const DType dtype = call.input(0).dtype();
+  return is_float(dtype) &&
+         std::abs(progression.start) + span_of(call) > progression.exact_below(info(dtype).format);
+}
+
 }  // namespace
 
 void add_arange(Catalog& catalog) {
@@ -48,7 +60,9 @@ void add_arange(Catalog& catalog) {
                    return true;
                  }},
                 {"C3", "all three are finite"}};
-  spec.features = {magnitude_feature(read_progression)};
+  spec.features = {magnitude_feature(read_progression),
+                   {"span", "the distance from start to limit", span_of},
+                   {"rounds", "1 if an element may need rounding, else 0", may_round}};
   spec.draw = [](Draw& draw) {
     const auto [start, limit, delta] = draw_progression(draw, draw.dtype(), {"start", "delta"});
     for (const Number value : {start, limit, delta})

@@ -71,11 +71,7 @@ void expect_floats(const Call& call, Output& output, const Progression& given) {
   const auto step_error = static_cast<Real>(std::abs(rounded.step - given.step));
   const bool flushes = call.allowances().flush_subnormals;
 
-  Tensor pair(DType::float64, {2});
-  pair.set(0, start);
-  pair.set(1, step);
-  const auto exact_below =
-      static_cast<Real>(oracles::Granularity(pair).quantum / working.unit_roundoff());
+  const auto exact_below = static_cast<Real>(given.exact_below(working));
   for (int64_t i = 0; i < output.size(); ++i) {
     const auto count = static_cast<Real>(i);
     const Real distance = std::abs(count * step);
@@ -97,6 +93,13 @@ void expect_floats(const Call& call, Output& output, const Progression& given) {
 
 Progression Progression::rounded_to(DType dtype) const {
   return {nearest_value(dtype, start), nearest_value(dtype, end), nearest_value(dtype, step)};
+}
+
+Number Progression::exact_below(const FloatFormat& working) const {
+  Tensor pair(DType::float64, {2});
+  pair.set(0, start);
+  pair.set(1, step);
+  return oracles::Granularity(pair).quantum / working.unit_roundoff();
 }
 
 int64_t Progression::exact_length() const {

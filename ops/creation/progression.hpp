@@ -12,6 +12,8 @@ struct Progression {
 
   bool finite() const { return std::isfinite(start) && std::isfinite(end) && std::isfinite(step); }
   Progression rounded_to(DType dtype) const;
+  /// Up to this magnitude, start plus any number of steps is exact in `working`.
+  Number exact_below(const FloatFormat& working) const;
 
   /// ceil((end - start) / step) with no rounding at all, and at least 0.
   int64_t exact_length() const;

@@ -56,6 +56,12 @@ Signature pad_signature(const Call& call) {
   return signature;
 }
 
+Number fewest_kept(const Call& call) {
+  Number fewest = infinity;
+  for (const PaddedAxis& axis : read_axes(call)) fewest = std::min<Number>(fewest, axis.kept());
+  return fewest;
+}
+
 void draw_pad(Draw& draw) {
   const Shape shape = draw.shape();
   const int rank = static_cast<int>(shape.size());
@@ -137,7 +143,8 @@ void add_pad(Catalog& catalog) {
                 {"C3", "each axis lies in [-rank, rank)", break_axis_range},
                 {"C4", "no axis is listed twice"},
                 {"C5", "no extent of the output is negative", break_crop}};
-  spec.features = {overhang_feature(read_axes)};
+  spec.features = {overhang_feature(read_axes),
+                   {"kept", "the fewest elements that an axis keeps after cropping", fewest_kept}};
   spec.draw = draw_pad;
   spec.signature = pad_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
