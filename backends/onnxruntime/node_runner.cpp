@@ -14,6 +14,7 @@ struct Lack {
 /// Errors that mean a missing kernel or form. They share their codes with real refusals.
 constexpr Lack lacks[] = {
     {"Could not find an implementation for", "no kernel for these dtypes at this opset"},
+    {"Failed to find kernel for", "no kernel for these dtypes at this opset"},
     {"fallback to CPU EP has been explicitly disabled", "the provider would fall back to the CPU"},
     {"Type Error: Type 'tensor(", "the op does not take these dtypes at this opset"},
     {"Unrecognized attribute", "the op lacks an attribute at this opset"},

@@ -1,5 +1,5 @@
-find_package(Protobuf QUIET)
-find_package(ONNX QUIET CONFIG)
+find_package(Protobuf QUIET GLOBAL)
+find_package(ONNX QUIET CONFIG GLOBAL)
 if(NOT Protobuf_FOUND OR NOT ONNX_FOUND)
   message(STATUS "ONNX support is left out: install libonnx-dev and libprotobuf-dev")
   return()

@@ -1,0 +1,218 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+#include "tests/support/libraries.hpp"
+#include "tests/support/program.hpp"
+
+namespace opconform::testing {
+namespace {
+
+using nlohmann::json;
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class OnnxRuntime : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    OPCONFORM_NEED_LIBRARY("onnxruntime");
+    if (!std::filesystem::exists(build_path("lib/opconform/backends/onnxruntime.so"))) {
+      OPCONFORM_SKIP_OR_FAIL("the onnxruntime backend was not built; CMake's output says why");
+    }
+    wheel = "onnxruntime,library=" + library_file("onnxruntime", "libonnxruntime.so");
+    plugin = wheel + ",plugin=" + test_backend("copy_provider");
+  }
+
+  Outcome run_few(const std::string& backend, const std::string& op) const {
+    return workspace.run(backend, {"--op", op, "--dtype", "float32", "--cases", "60"});
+  }
+
+  Outcome replay(const json& call, std::vector<std::string> arguments = {}) const {
+    return workspace.replay(workspace.write("case.json", call.dump()), wheel, std::move(arguments));
+  }
+
+  void expect_cannot_start(const std::string& backend, const std::string& message) const {
+    const Outcome outcome = run_few(backend, "add");
+    EXPECT_EQ(outcome.exit, 2) << backend;
+    EXPECT_THAT(outcome.output, HasSubstr(message));
+  }
+
+  Workspace workspace;
+  std::string wheel;
+  std::string plugin;
+};
+
+class OnnxRuntimeKnown : public OnnxRuntime {
+ protected:
+  void SetUp() override {
+#ifndef __x86_64__
+    GTEST_SKIP() << "known.json lists the faults of the x86-64 build";
+#endif
+    OnnxRuntime::SetUp();
+  }
+
+  const std::string known_file = source_path("backends/onnxruntime/known.json");
+};
+
+TEST_F(OnnxRuntimeKnown, EveryOpRunsQuietlyWithNoNewFinding) {
+  const Outcome outcome = workspace.run(wheel, {"--known", known_file, "--cases", "40"});
+  ASSERT_EQ(outcome.exit, 0) << outcome.output;
+  EXPECT_EQ(outcome.report["backends"][0]["version"], "1.26.0");
+  EXPECT_THAT(outcome.output, Not(HasSubstr("[E:onnxruntime")));
+  std::vector<std::string> judged;
+  for (const json& cell : outcome.report["coverage"]) {
+    if (cell["dtype"] == "float32" && cell["cases"] > 0) judged.push_back(cell["op"]);
+  }
+  for (const char* op : {"add", "arange", "assign", "bernoulli", "cast", "div", "dropout", "exp",
+                         "matmul", "mul", "multinomial", "normal", "pad", "reduce_max",
+                         "reduce_sum", "softmax", "sqrt", "tanh", "uniform"}) {
+    EXPECT_THAT(judged, Contains(op));
+  }
+}
+
+TEST_F(OnnxRuntimeKnown, EachExampleFailsAsItsRuleSaysAndIsCovered) {
+  const json known = json::parse(std::ifstream(known_file));
+  for (const json& rule : known["rules"]) {
+    SCOPED_TRACE(rule["reason"]);
+    const Outcome outcome = replay(rule["example"], {"--known", known_file});
+    ASSERT_EQ(outcome.exit, 0) << outcome.output;
+    ASSERT_EQ(outcome.findings().size(), 1) << outcome.output;
+    EXPECT_EQ(outcome.findings()[0]["reason"], rule["reason"]);
+    EXPECT_EQ(outcome.findings()[0]["kind"],
+              rule["kind"].is_array() ? rule["kind"][0] : rule["kind"]);
+  }
+}
+
+TEST_F(OnnxRuntimeKnown, ADefaultRunFindsTheFaultsUnaided) {
+  const Outcome outcome =
+      workspace.run(wheel, {"--op", "arange,matmul,pad,reduce_max", "--dtype", "float32,int64"});
+  ASSERT_EQ(outcome.exit, 1) << outcome.output;
+  // Replayed against the rules, each finding is given the reason for its fault.
+  std::vector<std::string> command{"replay", "--backend", wheel, "--out", "out"};
+  for (const json& finding : outcome.findings()) {
+    command.insert(command.begin() + 1, workspace.write(finding["id"].get<std::string>() + ".json",
+                                                        finding["case"].dump()));
+  }
+  command.insert(command.end(), {"--known", known_file});
+  const Outcome explained = workspace.opconform(command);
+  ASSERT_EQ(explained.exit, 0) << explained.output;
+  std::vector<std::string> reasons;
+  for (const json& finding : explained.findings()) reasons.push_back(finding["reason"]);
+  for (const char* fault :
+       {"adds delta again and again", "worked out in float64", "batch extent of 1", "leading pad",
+        "int64 comparison", "noop_with_empty_axes is ignored", "null pointer"}) {
+    EXPECT_THAT(reasons, Contains(HasSubstr(fault)));
+  }
+}
+
+TEST_F(OnnxRuntime, EveryFormOfAModelIsJudgedAtTheOldestAndNewestOpsets) {
+  for (const char* opset : {"opset=7", "opset=12", "opset=26"}) {
+    for (const bool plain : {true, false}) {
+      const Outcome outcome =
+          workspace.run(wheel, {"--op",    "reduce_sum,softmax,pad",
+                                "--dtype", "float32",
+                                "--cases", "60",
+                                "--where", opset,
+                                "--where", "extent=2..4",
+                                "--where", "mode=constant",
+                                "--where", "axes=omitted",
+                                "--where", plain ? "dimensions=dynamic" : "dimensions=static",
+                                "--where", plain ? "parameters=input" : "parameters=initializer",
+                                "--where", plain ? "omitted=left_off" : "omitted=empty_name"});
+      ASSERT_EQ(outcome.exit, 0) << outcome.output;
+      for (const json& cell : outcome.report["coverage"]) EXPECT_GT(cell["passed"], 5) << cell;
+    }
+  }
+}
+
+TEST_F(OnnxRuntime, TheOpsetOptionLeavesOutLaterOps) {
+  EXPECT_EQ(run_few(wheel + ",opset=10", "exp").exit, 0);
+  EXPECT_EQ(run_few(wheel + ",opset=10", "arange").exit, 4);
+}
+
+TEST_F(OnnxRuntime, AMissingKernelIsUnsupportedAndNoFinding) {
+  const Outcome outcome =
+      workspace.run(wheel, {"--op", "uniform", "--dtype", "float16", "--cases", "20"});
+  EXPECT_EQ(outcome.exit, 4);
+  EXPECT_THAT(outcome.output, HasSubstr("no kernel for these dtypes"));
+}
+
+TEST_F(OnnxRuntime, WhatOnnxLeavesOpenIsNoFinding) {
+  for (const char* call : {
+           R"({"op": "div", "inputs": [{"dtype": "int32", "shape": [], "values": [1]},
+                                       {"dtype": "int32", "shape": [], "values": [0]}]})",
+           R"({"op": "reduce_max",
+               "inputs": [{"dtype": "float32", "shape": [2], "values": [1, "nan"]}]})",
+           R"({"op": "uniform", "variant": {"opset": 21},
+               "attrs": {"shape": [64], "low": 16777216, "high": 16777220, "seed": 1}})"}) {
+    json parsed = json::parse(call);
+    parsed["format"] = 1;
+    const Outcome outcome = replay(parsed);
+    EXPECT_EQ(outcome.exit, 0) << outcome.output;
+  }
+}
+
+TEST_F(OnnxRuntime, RunsOnSeveralThreadsFromTheFolderOfAnEnvironment) {
+  const std::string folder = library_folder("onnxruntime");
+  const Outcome outcome = workspace.run(
+      "onnxruntime,threads=2,library=" + folder,
+      {"--op", "exp", "--dtype", "float32", "--cases", "4", "--where", "shape=300x1000"});
+  EXPECT_EQ(outcome.exit, 0) << outcome.output;
+}
+
+TEST_F(OnnxRuntime, LoadsABuildThatNeedsANewerLibstdcxxThanTheSystems) {
+  OPCONFORM_NEED_LIBRARY("onnxruntime-cpp");
+  const Outcome outcome =
+      run_few("onnxruntime,library=" + library_folder("onnxruntime-cpp").string(), "add");
+  ASSERT_EQ(outcome.exit, 0) << outcome.output;
+  EXPECT_EQ(outcome.report["backends"][0]["version"], "1.24.2");
+}
+
+TEST_F(OnnxRuntime, APluginsKernelIsJudgedAndGetsItsOptions) {
+  const Outcome right = run_few(plugin + ",provider=copy,device=0", "assign");
+  ASSERT_EQ(right.exit, 0) << right.output;
+  EXPECT_EQ(right.report["summary"]["passed"], 60);
+  EXPECT_EQ(right.report["backends"][0]["device"], "CopyExecutionProvider");
+  EXPECT_TRUE(right.report["backends"][0]["checks_not_applied"].contains("out_of_bounds"));
+
+  for (const auto& [fault, kind] :
+       {std::pair{"skip_last", "unwritten_output"}, {"overrun", "out_of_bounds"}}) {
+    const Outcome wrong = run_few(plugin + ",provider_options=other=1;fault=" + fault, "assign");
+    EXPECT_EQ(wrong.exit, 1);
+    EXPECT_FALSE(wrong.findings("assign", kind).empty()) << wrong.output;
+  }
+}
+
+TEST_F(OnnxRuntime, AFallBackToTheCpuIsUnsupported) {
+  for (const std::string& backend : {plugin, wheel + ",provider=azure"}) {
+    const Outcome outcome = run_few(backend, "exp");
+    EXPECT_EQ(outcome.exit, 4) << outcome.output;
+    EXPECT_THAT(outcome.output, HasSubstr("would fall back to the CPU"));
+  }
+}
+
+TEST_F(OnnxRuntime, AMissingLibrarySaysWhatToInstall) {
+  const std::string text = workspace.write("empty/notes.txt", "no library");
+  for (const std::string& path : {workspace.path("absent.so"), workspace.path("empty"), text,
+                                  test_backend("copy_provider")}) {
+    expect_cannot_start("onnxruntime,library=" + path, "pip install onnxruntime");
+  }
+}
+
+TEST_F(OnnxRuntime, ABadOptionSaysWhatToPass) {
+  expect_cannot_start(wheel + ",provider=cuda", "only AzureExecutionProvider, CPUExecution");
+  expect_cannot_start(wheel + ",plugin=absent.so", "plugin= takes the shared library");
+  expect_cannot_start(plugin + ",provider=cpu", "only CopyExecutionProvider");
+  expect_cannot_start(plugin + ",device=1", "pass device= from 0 to 0");
+  expect_cannot_start(wheel + ",device=1", "pass plugin=");
+  expect_cannot_start(wheel + ",provider_options=a=1", "pass provider= too");
+  expect_cannot_start(plugin + ",provider_options=fault", "KEY=VALUE");
+  expect_cannot_start(wheel + ",opset=27", "pass opset= up to 26");
+  expect_cannot_start(wheel + ",opset=6", "a whole number from 7");
+  expect_cannot_start(wheel + ",threads=2x", "a whole number from 1");
+  expect_cannot_start(wheel + ",provider=", "needs a value");
+}
+
+}  // namespace
+}  // namespace opconform::testing

@@ -1,0 +1,17 @@
+if(TARGET opconform_onnx)
+  # The full library has ONNX's own schemas, which check the nodes that we build.
+  target_link_libraries(onnx_model_builder_test PRIVATE opconform_onnx onnx)
+else()
+  set_source_files_properties(model_builder_test.cpp
+    TARGET_DIRECTORY onnx_model_builder_test PROPERTIES HEADER_FILE_ONLY ON)
+  set_target_properties(onnx_model_builder_test PROPERTIES LINKER_LANGUAGE CXX)
+endif()
+
+if(TARGET opconform_backend_onnxruntime)
+  add_library(copy_provider MODULE copy_provider.cpp)
+  target_include_directories(copy_provider SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
+  target_compile_definitions(copy_provider PRIVATE ORT_API_MANUAL_INIT)
+  set_target_properties(copy_provider PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${OPCONFORM_TEST_BACKEND_DIR})
+  add_dependencies(backends_onnxruntime_test copy_provider opconform_backend_onnxruntime)
+endif()
