@@ -6,7 +6,7 @@
 #include <dlfcn.h>
 
 #include <filesystem>
-#include <set>
+#include <map>
 #include <stdexcept>
 #include <string>
 
@@ -23,21 +23,24 @@ namespace fs = std::filesystem;
                            "such as a virtual environment after `pip install onnxruntime`");
 }
 
-fs::path library_within(const fs::path& folder) {
-  std::set<fs::path> found;
+fs::path library_within(const fs::path& root) {
+  // One for each folder, where a build lies under several names: .so, .so.1 and .so.1.N.0.
+  std::map<fs::path, fs::path> found;
   for (const fs::directory_entry& entry :
-       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+       fs::recursive_directory_iterator(root, fs::directory_options::skip_permission_denied)) {
     if (entry.path().filename().string().starts_with("libonnxruntime.so") && entry.exists()) {
-      found.insert(fs::canonical(entry));
+      const fs::path path = fs::canonical(entry);
+      fs::path& chosen = found[path.parent_path()];
+      if (chosen.empty() || path < chosen) chosen = path;
     }
   }
-  if (found.empty()) fail("there is no libonnxruntime.so under " + folder.string());
+  if (found.empty()) fail("there is no libonnxruntime.so under " + root.string());
   if (found.size() > 1) {
     std::string paths;
-    for (const fs::path& path : found) paths.append(" ").append(path);
-    fail("there are several builds of ONNX Runtime under " + folder.string() + ":" + paths);
+    for (const auto& [folder, path] : found) paths.append(" ").append(path);
+    fail("there are several builds of ONNX Runtime under " + root.string() + ":" + paths);
   }
-  return *found.begin();
+  return found.begin()->second;
 }
 
 fs::path choose_library(const char* option) {

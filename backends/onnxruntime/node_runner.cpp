@@ -20,10 +20,14 @@ constexpr Lack lacks[] = {
     {"Unrecognized attribute", "the op lacks an attribute at this opset"},
 };
 
-[[noreturn]] void report(const Ort::Exception& error) {
+[[noreturn]] void report(const Ort::Exception& error, bool invalid_call) {
   const std::string_view message = error.what();
   for (const Lack& lack : lacks) {
     if (message.find(lack.message) != std::string_view::npos) throw abi::Unsupported(lack.reason);
+  }
+  // Counted as a pass, this would give credit even to a provider that has no such kernel.
+  if (invalid_call && message.find("InferenceError]") != std::string_view::npos) {
+    throw abi::Unsupported("shape inference refused an invalid call before any kernel saw it");
   }
   switch (error.GetOrtErrorCode()) {
     case ORT_NOT_IMPLEMENTED:
@@ -50,12 +54,13 @@ void NodeRunner::run(const onnx::Op& op, const abi::Call& call, const onnx::Mode
   const auto session = [&]() -> Ort::Session& {
     return call.attribute("seed") ? fresh = runtime_.open(serialised_) : sessions_.get(serialised_);
   };
+  const bool invalid_call = call.raw().expected_count == 0;
   try {
     bind(model);
-    if (call.raw().expected_count > 0 && run_into_guarded_outputs(session(), call)) return;
+    if (!invalid_call && run_into_guarded_outputs(session(), call)) return;
     run_and_copy_outputs(session(), call);
   } catch (const Ort::Exception& error) {
-    report(error);
+    report(error, invalid_call);
   }
 }
 

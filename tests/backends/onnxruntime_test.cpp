@@ -186,7 +186,7 @@ TEST_F(OnnxRuntime, APluginsKernelIsJudgedAndGetsItsOptions) {
 
 TEST_F(OnnxRuntime, AFallBackToTheCpuIsUnsupported) {
   for (const std::string& backend : {plugin, wheel + ",provider=azure"}) {
-    const Outcome outcome = run_few(backend, "exp");
+    const Outcome outcome = run_few(backend, "exp,matmul,uniform");
     EXPECT_EQ(outcome.exit, 4) << outcome.output;
     EXPECT_THAT(outcome.output, HasSubstr("would fall back to the CPU"));
   }
