@@ -12,6 +12,7 @@ constexpr uint8_t first_poison = 0xF7;
 constexpr uint8_t second_poison = 0x6B;
 
 constexpr size_t most_shown = 4;
+constexpr int64_t few_elements = 4096;
 
 /// A round trip to the worker takes about as long as judging this many elements.
 constexpr int64_t work_of_a_call = 4000;
@@ -153,7 +154,14 @@ std::vector<Verdict> Examiner::examine(std::span<const Exam> exams) {
 
 Verdict Examiner::examine(const Case& call, const spec::Assessment& assessment, bool repeat) {
   const Exam exam{call, assessment, repeat};
-  return std::move(examine({&exam, 1})[0]);
+  // Two draws of a few elements often agree even if the seed is ignored.
+  const auto& outputs = assessment.signature.outputs;
+  const bool few_draws =
+      spec_.statistics && !outputs.empty() && element_count(outputs[0].shape) <= few_elements;
+  for (int tries = repeat && few_draws ? 16 : 1;; --tries) {
+    Verdict verdict = std::move(examine({&exam, 1})[0]);
+    if (!verdict.passed() || tries == 1) return verdict;
+  }
 }
 
 }  // namespace opconform::engine

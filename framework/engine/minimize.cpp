@@ -12,11 +12,9 @@ namespace {
 /// What a random op's statistics may spend on further calls in one shrink, in elements.
 constexpr int64_t most_further_work = 100'000'000;
 
-/// More than one where the outcome is a matter of chance.
-int trials_needed(const spec::Call& call, Kind kind) {
-  // Two draws of a few elements can agree though the seed is ignored.
-  if (call.spec().statistics && kind == Kind::nondeterministic) return 64;
-  return call.spec().repeatable && !call.spec().repeatable(call) ? 16 : 1;
+bool fails_by_chance(const spec::Call& call, Kind kind) {
+  if (call.spec().statistics && kind == Kind::nondeterministic) return true;
+  return call.spec().repeatable && !call.spec().repeatable(call);
 }
 
 /// Runs variations of a witness and says whether they fail as it did.
@@ -37,7 +35,7 @@ class Retrial {
     const spec::Call view(cell_.spec, call);
     // A shrunk case must replay, so one that fails by chance may not take the place of one that
     // always does, and otherwise has to fail many times running.
-    const int trials = trials_needed(view, kind);
+    const int trials = fails_by_chance(view, kind) ? 16 : 1;
     if (trials > 1 && has_certain_) return false;
     Verdict verdict;
     for (int trial = 0; trial < trials; ++trial) {
@@ -60,6 +58,8 @@ class Retrial {
     if (values_only) problem.draw = [](const generators::Recipe&) { return std::nullopt; };
     generators::ShrinkBudget budget;
     if (witness_.verdict.ended_worker) budget.failures = 80;
+    // Statistics cost several times what a comparison does.
+    if (cell_.spec.statistics) budget.elements /= 4;
     // The largest tensors get enough runs to lose their values and spare axes.
     budget.elements =
         std::max(budget.elements,
