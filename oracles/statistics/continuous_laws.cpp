@@ -113,13 +113,17 @@ std::optional<double> NormalLaw::value_at(double edge) const {
 Chance NormalLaw::below(double edge) const {
   // Tails cut at 5 sigma move 5.8e-7; the rest is for 23-bit uniforms and fast sines.
   constexpr double slack = 0x1p-20;
-  const Neighbours grid(format_, *value_at(edge));
+  // Only the median's value is exact; another may have rounded onto the grid, or across it.
+  const double value = *value_at(edge);
+  const double doubt = edge == 0.5 ? 0 : float64_format.ulp(value);
+  const double under = Neighbours(format_, value - doubt).under;
+  const double over = Neighbours(format_, value + doubt).over;
   // The variate, the scale and their product may each round in the dtype.
-  const auto error = [&](double value) {
-    return 2 * format_.epsilon * std::min(std::abs(value - mean_), format_.max) + shifting_error_;
+  const auto error = [&](double x) {
+    return 2 * format_.epsilon * std::min(std::abs(x - mean_), format_.max) + shifting_error_;
   };
-  return Chance::between(share_below(grid.under - error(grid.under)) - slack,
-                         share_below(grid.over + error(grid.over)) + slack);
+  return Chance::between(share_below(under - error(under)) - slack,
+                         share_below(over + error(over)) + slack);
 }
 
 Histogram NormalLaw::expected_histogram(int64_t elements) const {

@@ -77,7 +77,7 @@ constexpr Test tails{
       // Too few can show only where several are expected; too many, only where there are some.
       const auto filled = static_cast<int>(std::bit_width(static_cast<uint64_t>(seen.size()))) - 3;
       for (const bool upper : {false, true}) {
-        for (int depth = 2; depth <= deepest_tail; ++depth) {
+        for (int depth = 1; depth <= deepest_tail; ++depth) {
           const int64_t deeper = depth == deepest_tail ? 0 : seen.in_tail(upper, depth + 1);
           if (depth > filled && seen.in_tail(upper, depth) == 0) break;
           if (depth <= filled || seen.in_tail(upper, depth) > deeper) {
@@ -98,7 +98,7 @@ constexpr Test histogram{
     "chi-square", Statistic::chi_square,
     [](Observation& seen, Keys& keys) {
       if (seen.bins() > 16) keys.push_back(16);
-      keys.push_back(seen.bins());
+      if (seen.bins() > 2) keys.push_back(seen.bins());
     },
     [](Observation& seen, Observation*, int64_t key, std::vector<Count>& counts) {
       add_splits(seen.below_edges(), seen.edge_chances(), static_cast<size_t>(key), counts);

@@ -39,15 +39,35 @@ std::string expected_text(const Count& count) {
   return text(count.least) + " to " + text(count.most);
 }
 
-std::string figures_text(const Law& law, const Suspect& suspect, Counts counts) {
-  const std::string subject = suspect.test->subject(law, suspect.key);
-  if (suspect.test->statistic == Statistic::chi_square) {
-    return fmt::format("{:.0f} on {} degrees of freedom, over {}", chi_square(counts),
-                       counts.size(), subject);
-  }
-  const Count& count = farthest(counts);
+std::string count_text(const Count& count, const std::string& subject) {
   return fmt::format("{} of {} {}, against {} expected", count.hits, count.trials, subject,
                      expected_text(count));
+}
+
+std::string figures_text(const Law& law, const Suspect& suspect, Counts counts) {
+  const std::string subject = suspect.test->subject(law, suspect.key);
+  if (suspect.test->statistic != Statistic::chi_square)
+    return count_text(farthest(counts), subject);
+  return fmt::format("{:.0f} on {} degrees of freedom, over {}", chi_square(counts), counts.size(),
+                     subject);
+}
+
+/// A law's own tallies say most plainly what is wrong, so the worst is told if it is far out.
+std::string tally_remark(const Law& law, Counts tallies, const std::string& told) {
+  std::string remark;
+  double worst = 1e-9;
+  for (size_t i = 0; i < tallies.size(); ++i) {
+    const double p = p_value(Statistic::binomial, tallies.subspan(i, 1));
+    if (p >= worst) continue;
+    worst = p;
+    remark = count_text(tallies[i], law.tally_text(i));
+  }
+  return remark.empty() || remark == told ? "" : "; " + remark;
+}
+
+void pool(std::vector<Count>& total, Counts more) {
+  total.resize(more.size());
+  for (size_t i = 0; i < more.size(); ++i) total[i] += more[i];
 }
 
 /// What lies outside the edges counts toward the nearest bin.
@@ -136,6 +156,7 @@ class Investigator {
     const int64_t rounds = most_rounds(first.size());
     const double level = false_alarms_per_case / static_cast<double>(most_pursuits * rounds);
     std::vector<Count> pooled;
+    std::vector<Count> tallies;
     std::optional<Histogram> histogram;
     bool never_changed = true;
     for (int64_t round = 1; round <= rounds; ++round) {
@@ -147,16 +168,18 @@ class Investigator {
       if (suspect.needs_twin) twin.emplace(law_, run_(twin_of(seed)), random_);
       counts_.clear();
       suspect.test->measure(seen, twin ? &*twin : nullptr, suspect.key, counts_);
-      pooled.resize(counts_.size());
-      for (size_t i = 0; i < pooled.size(); ++i) pooled[i] += counts_[i];
+      pool(pooled, counts_);
+      pool(tallies, seen.draws().tallies);
       add_to_histogram(histogram, seen);
 
       const double p = p_value(suspect.test->statistic, pooled);
       if (p <= level) {
-        return {fmt::format("{}: {} (p < {:.0e} in {}){}", suspect.test->name,
-                            figures_text(law_, suspect, pooled), std::max(2 * p, 1e-300),
-                            calls_text(suspect, round),
-                            never_changed ? "; every call gave the same values" : ""),
+        const std::string figures = figures_text(law_, suspect, pooled);
+        const std::string remark = tally_remark(law_, tallies, figures) +
+                                   (never_changed ? "; every call gave the same values" : "");
+        // Doubled, so that it stays a bound when rounded to one digit.
+        return {fmt::format("{}: {} (p < {:.0e} in {}){}", suspect.test->name, figures,
+                            std::max(2 * p, 1e-300), calls_text(suspect, round), remark),
                 std::move(histogram)};
       }
       // Evidence of a real fault grows with the root of the sample.
