@@ -28,9 +28,9 @@ void uniform(const Call& call, Variates& variates) {
   const double low = call.real("low", 0);
   double high = call.real("high", 1);
   if (variates.has("bound_10.1") && low == -5 && high == 10) high = 10.1;
-  const bool open = !variates.has("closed_upper_bound") && low < high;
   with_float_type(wanted.dtype, [&]<class T>(T) {
     const T bound = nearest<T>(high);
+    const bool open = !variates.has("closed_upper_bound") && nearest<T>(low) < bound;
     const T instead = habits.wraps_high_to_low ? nearest<T>(low) : step_down(bound);
     T* output = call.output<T>(wanted.dtype, opconform::abi::shape(wanted));
     for (const double unit : variates.units(wanted.dtype)) {

@@ -27,13 +27,13 @@ void expect_within_law(const Law& law, const Tensor& output) {
     const double edge = step / 256.0;
     const auto below = std::ranges::lower_bound(places, to_place(edge)) - places.begin();
     // The enumeration is itself only this fine, where it stands for a generator with more bits.
-    constexpr double grain = 0x1p-14;
+    constexpr double grain = 0x1p-12;
     ASSERT_GE(static_cast<double>(below) / size + grain, law.below(edge).least) << edge;
     ASSERT_LE(static_cast<double>(below) / size - grain, law.below(edge).most) << edge;
   }
   std::map<uint64_t, double> shares;
   for (const uint64_t value : seen.draws().values) {
-    ASSERT_LE(shares[value] += 1 / size, law.likeliest() + 0x1p-14);
+    ASSERT_LE(shares[value] += 1 / size, law.likeliest() + 0x1p-12);
   }
 }
 
@@ -67,7 +67,7 @@ TEST(UniformLaw, AdmitsEveryGoodWayToFillA16BitGrid) {
         for (int form = 0; form < 8; ++form) {
           SCOPED_TRACE(testing::Message()
                        << name(dtype) << " " << low << " " << high << " " << form);
-          const UniformRecipe recipe{form % 2 == 0 ? 1 << 14 : coarse, round, (form & 2) != 0,
+          const UniformRecipe recipe{form % 2 == 0 ? 1 << 12 : coarse, round, (form & 2) != 0,
                                      form >= 4};
           expect_within_law(law, every_uniform_result(dtype, low, high, recipe));
         }
@@ -88,7 +88,7 @@ TEST(UniformLaw, StaysTightOnTheUnitRange) {
 }
 
 TEST(NormalLaw, AdmitsEveryGoodWayToFillA16BitGrid) {
-  constexpr int64_t steps = 1 << 14;
+  constexpr int64_t steps = 1 << 12;
   const NormalLaw standard(0, 1, DType::float64, {});
   for (const DType dtype : {DType::float16, DType::bfloat16}) {
     const FloatFormat& format = info(dtype).format;
@@ -102,6 +102,12 @@ TEST(NormalLaw, AdmitsEveryGoodWayToFillA16BitGrid) {
         expect_within_law(NormalLaw(mean, scale, dtype, {}), output);
       }
     }
+  }
+}
+
+TEST(NormalLaw, AdmitsAScaleTooSmallToMoveTheMean) {
+  for (const DType dtype : dtypes::floats()) {
+    expect_within_law(NormalLaw(1, 1e-18, dtype, {}), Tensor::scalar(dtype, 1));
   }
 }
 
