@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <numeric>
 
 #include "framework/core/errors.hpp"
@@ -155,11 +156,17 @@ class Planner {
 
   /// Shares out at least `target` elements unevenly over the axes.
   void spread(int64_t target) {
+    // A blocked matrix kernel is chosen only when all three of its extents are large.
+    const double unevenness = shared() ? 0.12 : 0.4;
     auto rest = static_cast<double>(target);
+    const auto takes_share = [&](size_t axis) { return !shared() || axis + 3 >= order_.size(); };
+    std::ranges::stable_partition(order_, std::not_fn(takes_share));
     for (size_t i = 0; i + 1 < order_.size(); ++i) {
-      const bool batch = shared() && order_[i] + 3 < order_.size();
-      const double share =
-          batch ? 0.05 : random_.uniform(0.6, 1.4) / static_cast<double>(order_.size() - i);
+      const bool batch = !takes_share(order_[i]);
+      const double share = batch ? 0.05
+                                 : random_.uniform(1 - unevenness, 1 + unevenness) /
+                                       static_cast<double>(std::ranges::count_if(
+                                           std::span(order_).subspan(i), takes_share));
       int64_t extent = std::llround(std::pow(rest, share));
       if (extent > 8 && random_.chance(0.5))
         extent = edge_extent(random_, extent / 2 + 1, extent + 1);

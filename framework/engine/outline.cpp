@@ -35,7 +35,7 @@ class Outliner {
       const spec::Call view(cell_.spec, call_);
       const Value& current = view.attribute(attribute.name);
       if (const auto values = settings_of(attribute, current); !values.empty()) {
-        vary(attribute.name, &Case::attributes, current, values);
+        vary(attribute.name, &Case::attributes, current, values, !attribute.choices.empty());
       } else if (view.has(attribute.name) && attribute.name != "dtype" &&
                  attribute.presence != spec::AttributeSpec::Presence::required &&
                  !kept_for_replay(attribute.name)) {
@@ -134,7 +134,7 @@ class Outliner {
   }
 
   void vary(const std::string& feature, NamedValues Case::* list, const Value& current,
-            const std::vector<Value>& values) {
+            const std::vector<Value>& values, bool separate_paths = false) {
     std::vector<std::string> failing;
     bool some_passed = false;
     for (const Value& value : values) {
@@ -145,6 +145,8 @@ class Outliner {
       if (fails == false) some_passed = true;
     }
     if (some_passed) {
+      // Each mode has code of its own, so two that fail while a third passes are likely two faults.
+      if (separate_paths) failing = {to_text(current)};
       require(feature, fmt::to_string(fmt::join(failing, ",")));
     } else if (failing.size() > 1) {
       finding_.indifferent.push_back(feature);

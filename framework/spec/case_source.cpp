@@ -54,8 +54,12 @@ int64_t CaseSource::sweep_cases() const {
 void CaseSource::break_a_rule(Draw& draw) const {
   std::vector<std::string_view> ids{"none"};
   for (const Rule* rule : breakable_) ids.emplace_back(rule->id);
-  const bool breaks = draw.turn().scale == Scale::ordinary && draw.random().chance(0.04);
-  const int64_t preferred = breaks ? draw.random().between(1, std::ssize(breakable_)) : 0;
+  // By case number, so that a rule which few calls can break still gets its turn.
+  constexpr int64_t one_invalid_in = 25;
+  const bool breaks = draw.turn().scale == Scale::ordinary &&
+                      draw.turn().ordinal % one_invalid_in == one_invalid_in / 2;
+  const int64_t preferred =
+      breaks ? 1 + draw.turn().ordinal / one_invalid_in % std::ssize(breakable_) : 0;
   const size_t picked = draw.pick("broken_rule", ids, static_cast<size_t>(preferred));
   if (picked == 0) return;
   const Rule* rule = breakable_[picked - 1];
@@ -120,9 +124,11 @@ std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn)
   // shapes, take a few tries.
   constexpr int attempts = 200;
   constexpr int attempts_at_scale = 8;
+  constexpr int attempts_to_break_a_rule = 24;
   Random seeds(seed);
   for (int attempt = 0; attempt < attempts; ++attempt) {
     if (attempt == attempts_at_scale) turn.scale = Scale::ordinary;
+    if (attempt == attempts_to_break_a_rule) ++turn.ordinal;
     std::optional<Drawn> drawn =
         draw({.seed = seeds.bits(), .turn = turn, .most_elements = domain_.most_elements});
     if (!drawn) continue;

@@ -186,6 +186,16 @@ Candidates rebalance_extents(const Choices& choices) {
   return candidates;
 }
 
+/// No elements at all is smaller than one, even at a higher rank.
+Candidates add_empty_axis(const Choices& choices) {
+  const auto ranks = places_of(choices, ChoiceKind::rank);
+  if (ranks.empty()) return {};
+  const int rank = rank_of(choices);
+  Choices longer = with(choices, ranks[0], rank + 1);
+  longer.push_back({{"extent", rank}, ChoiceKind::extent, {}, 1, 0});
+  return {longer};
+}
+
 /// A smaller shape may fail only under another setting: another axis, layout or operand order.
 Candidates shrink_and_switch(const Choices& choices) {
   Candidates shapes = delete_axes(choices);
@@ -220,8 +230,8 @@ std::span<const Pass> quick_passes() {
 }
 
 std::span<const Pass> thorough_passes() {
-  static constexpr std::array<Pass, 4> passes{scan_extents, shift_pairs, rebalance_extents,
-                                              shrink_and_switch};
+  static constexpr std::array<Pass, 5> passes{add_empty_axis, scan_extents, shift_pairs,
+                                              rebalance_extents, shrink_and_switch};
   return passes;
 }
 

@@ -11,7 +11,7 @@ namespace opconform {
 namespace {
 
 using testing::catalog;
-using Where = std::vector<std::pair<const char*, const char*>>;
+using Where = std::vector<std::pair<std::string, std::string>>;
 
 Conditions parse(const Where& where) {
   Conditions conditions;

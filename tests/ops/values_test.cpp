@@ -94,9 +94,11 @@ TEST(Arange, AcceptsEitherRoundingOfItsLengthButNoStall) {
       assessment_of(range("arange", float32, {0, 1.005, 0.005})).signature;
   EXPECT_EQ(signature.outputs[0].shape, Shape{202});
   EXPECT_EQ(signature.alternatives, std::vector<Shape>{{201}});
-  const Case stalls = range("arange", float32, {0x1p24, 0x1p24 + 4, 1});
-  EXPECT_EQ(outcome_of(stalls, row(float32, {0x1p24, 0x1p24, 0x1p24 + 2, 0x1p24 + 4})), "passed");
-  EXPECT_EQ(outcome_of(stalls, row(float32, {0x1p24, 0x1p24, 0x1p24, 0x1p24})), "wrong_value");
+  const Case stalls = range("arange", float32, {0x1p24, 0x1p24 + 6, 1});
+  EXPECT_EQ(outcome_of(stalls, row(float32, {0x1p24, 0x1p24, 0x1p24 + 2, 0x1p24 + 4, 0x1p24 + 4,
+                                             0x1p24 + 4})),
+            "passed");
+  EXPECT_EQ(outcome_of(stalls, row(float32, std::vector<Number>(6, 0x1p24))), "wrong_value");
 }
 
 TEST(PaddleArange, InfersArgumentsAndDtype) {

@@ -108,8 +108,8 @@ inline const std::vector<Bug> bugs{
     {"pad3d_mixes_up_one_pair",        "pad3d",      "float32", "wrong_value",      2, 5},
     {"pad3d_forgets_nlc",              "pad3d",      "float32", "wrong_shape",      0, 3},
     {"pad3d_truncates_value",          "pad3d",      "float32", "wrong_value",      0, 3},
-    // From 2^24 in steps of 1, the first three are within the roundings that are allowed.
-    {"arange_accumulates",             "arange",     "float32", "wrong_value",      4, 1},
+    // From 2^24 in steps of 1, the first four are within the roundings that are allowed.
+    {"arange_accumulates",             "arange",     "float32", "wrong_value",      5, 1},
     {"arange_32_bit_offset",           "arange",     "int64",   "wrong_value",      2, 1},
     {"arange_length_rounds_down",      "arange",     "int32",   "wrong_shape",      1, 1},
     {"arange_length_in_double",        "arange",     "int64",   "wrong_shape",      2, 1},

@@ -1,4 +1,3 @@
-#include <thread>
 
 #include "tests/planted/kernels/kernels.hpp"
 
@@ -31,12 +30,14 @@ struct Padding {
 int64_t source_index(int64_t position, int64_t extent, std::string_view mode) {
   if (position >= 0 && position < extent) return position;
   if (mode == "constant") return -1;
-  require(extent > 0, "there is nothing to copy");
+
   if (mode == "wrap") {
     if (bug("pad_wraps_once"))
       return std::clamp<int64_t>(position < 0 ? position + extent : position - extent, 0,
                                  extent - 1);
-    while (bug("pad_wrap_never_ends") && extent > 2 && position < 0) std::this_thread::yield();
+    for (const volatile bool stuck = bug("pad_wrap_never_ends") && extent > 2 && position < 0;
+         stuck;) {
+    }
     return (position % extent + extent) % extent;
   }
   if (mode == "edge" || extent == 1) return position < 0 ? 0 : extent - 1;
@@ -56,9 +57,8 @@ void pad(const Call& call, const Padding& padding, T fill) {
   }
   T* y = call.output<T>(data.dtype, shape);
   if (product(shape) == 0) return;
-  if (bug("pad_edge_has_three_axes") && padding.mode == "edge" && data.rank > 3 &&
-      data.elements > 0)
-    segfault();
+  require(padding.mode == "constant" || data.elements > 0, "there is nothing to copy");
+  if (bug("pad_edge_has_three_axes") && padding.mode == "edge" && data.rank > 3) segfault();
   Dims sources{0};
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     const int64_t before = bug("pad_crops_from_the_end")
