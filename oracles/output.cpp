@@ -69,7 +69,9 @@ void Output::expect(int64_t index, const Acceptable& acceptable) {
   if (acceptable.unspecified()) return unspecified();
   Accuracy& accuracy = comparison_.accuracy;
   ++accuracy.judged_elements;
-  if (recorded_ != nullptr) return recorded_->set_real(index, acceptable.ideal);
+  if (recorded_ != nullptr)
+    return recorded_->set_real(index,
+                               std::isnan(acceptable.ideal) ? not_a_number : acceptable.ideal);
 
   const double got = got_.real(index);
   const bool inside = acceptable.admits(got);

@@ -56,7 +56,7 @@ AuditedCell audit_cell(const spec::OpSpec& spec, DType dtype, const Selection& s
       if (outcome.caught || faults[i].apply(call, ideal).value_or(ideal) == ideal) continue;
       FaultyReference faulty(spec, faults[i]);
       outcome.caught =
-          Examiner(faulty, spec, {}).examine(drawn.call, assessment, false).failure.has_value();
+          Examiner(faulty, spec, {}).examine(drawn.call, assessment).failure.has_value();
       if (!outcome.caught) ++outcome.unnoticed;
     }
   }

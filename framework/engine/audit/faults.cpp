@@ -151,8 +151,12 @@ void add_arithmetic_faults(std::vector<Fault>& faults) {
 void add_call_faults(std::vector<Fault>& faults, const spec::OpSpec& spec) {
   for (const spec::AttributeSpec& attribute : spec.attributes) {
     faults.push_back(on_call("ignored_" + attribute.name, [&attribute](Case& call) {
-      std::erase_if(call.attributes,
-                    [&](const NamedValue& each) { return each.name == attribute.name; });
+      std::erase_if(call.attributes, [&](const NamedValue& each) {
+        const bool says_the_default =
+            attribute.presence == spec::AttributeSpec::Presence::has_default &&
+            each.value == attribute.by_default;
+        return each.name == attribute.name && !says_the_default;
+      });
     }));
   }
   for (size_t slot = 0; slot < spec.inputs.size(); ++slot) {
