@@ -50,6 +50,8 @@ AuditedCell audit_cell(const spec::OpSpec& spec, DType dtype, const Selection& s
     if (own.failure)
       throw SpecError("it rejects its own reference in " + describe_call(spec, drawn.call));
     cell.accuracy += own.accuracy;
+    // With no seed the results change anyway, so a change says nothing of a fault.
+    if (spec.repeatable && !spec.repeatable(call)) continue;
 
     for (size_t i = 0; i < faults.size(); ++i) {
       AuditedFault& outcome = cell.faults[i];
