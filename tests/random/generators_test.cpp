@@ -149,6 +149,13 @@ TEST(RandomOps, GoodGeneratorsPassOnAwkwardParameters) {
   }
 }
 
+TEST(RandomOps, AuditFindsNoSurvivor) {
+  const Outcome outcome =
+      Workspace().opconform({"audit", "--op", std::string(random_backend::every_op), "--dtype",
+                             "float32,int64", "--cases", "160"});
+  EXPECT_EQ(outcome.exit, 0) << outcome.output;
+}
+
 TEST(RandomOps, WhereNarrowsTheirParameters) {
   const Workspace workspace;
   for (const auto& [op, condition] :
