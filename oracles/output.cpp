@@ -65,7 +65,7 @@ bool Output::admits(int64_t index, const Acceptable& acceptable) const {
   return recorded_ == nullptr && (acceptable.admits(got) || lenient_about(got, acceptable));
 }
 
-void Output::expect(int64_t index, const Acceptable& acceptable) {
+void Output::compare(int64_t index, const Acceptable& acceptable) {
   if (acceptable.unspecified()) return unspecified();
   Accuracy& accuracy = comparison_.accuracy;
   ++accuracy.judged_elements;
@@ -106,11 +106,6 @@ void Output::expect_all_between(double low, double high) {
     reject(index, ulps_off(got, acceptable), acceptable.ideal,
            [&] { return range_text(low, high, dtype()); });
   }
-}
-
-void Output::expect_integer(int64_t index, Int128 value) {
-  if (value < lowest_ || value > highest_) return unspecified();
-  expect_integer_between(index, value, value);
 }
 
 void Output::expect_integer_between(int64_t index, Int128 low, Int128 high) {

@@ -41,14 +41,24 @@ class Output {
   const Tensor& got() const { return got_; }
 
   /// For a float output.
-  void expect(int64_t index, const Acceptable& acceptable);
+  void expect(int64_t index, const Acceptable& acceptable) {
+    const bool plainly_right = acceptable.radius == 0 && acceptable.low != 0 &&
+                               recorded_ == nullptr && got_.real(index) == acceptable.low;
+    if (!plainly_right) return compare(index, acceptable);
+    ++comparison_.accuracy.judged_elements;
+  }
   /// Whether `expect` would be satisfied; for choosing between several right answers.
   bool admits(int64_t index, const Acceptable& acceptable) const;
   /// Every element lies from `low` to `high`. None is ideal, so none counts toward the worst error.
   void expect_all_between(double low, double high);
 
   /// For an integral output. A value that the dtype cannot hold is unspecified.
-  void expect_integer(int64_t index, Int128 value);
+  void expect_integer(int64_t index, Int128 value) {
+    if (value < lowest_ || value > highest_) return unspecified();
+    if (recorded_ != nullptr || got_.integer(index) != value)
+      return expect_integer_between(index, value, value);
+    ++comparison_.accuracy.judged_elements;
+  }
   /// Any integer from `low` to `high`.
   void expect_integer_between(int64_t index, Int128 low, Int128 high);
 
@@ -60,6 +70,7 @@ class Output {
   Comparison finish() { return std::move(comparison_); }
 
  private:
+  void compare(int64_t index, const Acceptable& acceptable);
   bool lenient_about(double got, const Acceptable& acceptable) const;
   double ulps_off(double got, const Acceptable& acceptable) const;
   void reject(int64_t lane, double ulps, Number ideal, auto describe_allowed);

@@ -44,8 +44,7 @@ Granularity::Granularity(const Tensor& tensor) {
     // Clearing the lowest set bit of the significand, and subtracting, leaves that bit's worth.
     const auto bits = std::bit_cast<uint64_t>(value);
     const bool power_of_two = (bits << 12) == 0;
-    least =
-        std::min(least, power_of_two ? value : value - std::bit_cast<double>(bits & (bits - 1)));
+    least = std::min(least, value - std::bit_cast<double>(power_of_two ? 0 : bits & (bits - 1)));
     most = std::max(most, value);
   }
   quantum = least;
@@ -84,10 +83,11 @@ template <class Real>
 Real SumBound::error(const Terms<Real>& terms) const {
   if (terms.magnitude <= exact_below_) return terms.flushable;
   const int64_t roundings = products_ ? terms.nonzero : terms.nonzero - 1;
+  // Twice the unit roundoff, which leaves room for the higher orders.
   constexpr auto own_roundoff = static_cast<double>(std::numeric_limits<Real>::epsilon());
   const double in_kernel = accumulated_error(roundings, working_.unit_roundoff());
   const double relative =
-      in_kernel + factor_error_ * (1 + in_kernel) + accumulated_error(roundings, own_roundoff);
+      in_kernel + factor_error_ * (1 + in_kernel) + static_cast<double>(roundings) * own_roundoff;
   Real underflow = products_ ? working_.min_subnormal() : 0;
   // Each term, and each partial sum, may be flushed.
   if (flushes_) underflow = 2 * working_.min_normal;

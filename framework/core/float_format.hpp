@@ -56,7 +56,8 @@ struct FloatFormat {
     if (x < -max) return -infinity;
     const Real step = ulp(x);
     const Real rounded = snap(x, step);
-    return static_cast<double>(rounded > x ? rounded - step : rounded);
+    // Not a branch, which would be mispredicted half the time.
+    return static_cast<double>(rounded - step * static_cast<int>(rounded > x));
   }
 
   /// The least value that is at least `x`. Real must be wider than the format.

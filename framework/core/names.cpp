@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <utility>
 
@@ -16,7 +15,8 @@ namespace {
 std::string folded(std::string_view name) {
   std::string result;
   for (const unsigned char letter : name) {
-    if (letter != '_') result += static_cast<char>(std::tolower(letter));
+    if (letter != '_')
+      result += static_cast<char>(letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
   }
   return result;
 }
@@ -37,7 +37,7 @@ size_t edit_distance(const std::string& from, const std::string& to) {
 }  // namespace
 
 bool same_name(std::string_view left, std::string_view right) {
-  return folded(left) == folded(right);
+  return left == right || folded(left) == folded(right);
 }
 
 bool matches_glob(std::string_view pattern, std::string_view name) {

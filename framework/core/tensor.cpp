@@ -3,6 +3,20 @@
 #include "framework/core/minifloat.hpp"
 
 namespace opconform {
+namespace {
+
+const std::vector<float>& float16_values() {
+  static const std::vector<float> table = [] {
+    std::vector<float> values(size_t{1} << 16);
+    uint16_t bits = 0;
+    for (float& value : values)
+      value = static_cast<float>(decode_minifloat(DType::float16, bits++));
+    return values;
+  }();
+  return table;
+}
+
+}  // namespace
 
 Tensor::Tensor(DType dtype, Shape shape)
     : type_{dtype, std::move(shape)},
@@ -27,30 +41,22 @@ Tensor Tensor::list(DType dtype, const std::vector<int64_t>& values) {
   return tensor;
 }
 
-template <class T>
-void Tensor::store(int64_t lane, T value) {
-  std::memcpy(bytes_.data() + static_cast<size_t>(lane) * sizeof(T), &value, sizeof(T));
-}
-
 double Tensor::other_real(int64_t lane) const {
+  if (dtype() == DType::float16) return float16_values()[load<uint16_t>(lane)];
+  if (dtype() == DType::bfloat16) return std::bit_cast<float>(uint32_t{load<uint16_t>(lane)} << 16);
   if (dtype() == DType::uint64) return static_cast<double>(load<uint64_t>(lane));
   if (is_integral(dtype())) return static_cast<double>(static_cast<int64_t>(integer(lane)));
   if (dtype() == DType::complex64) return load<float>(lane);
   if (dtype() == DType::complex128) return load<double>(lane);
-  return decode_minifloat(dtype(),
-                          info(dtype()).size == 2 ? load<uint16_t>(lane) : load<uint8_t>(lane));
+  return decode_minifloat(dtype(), load<uint8_t>(lane));
 }
 
-Int128 Tensor::integer(int64_t lane) const {
+Int128 Tensor::other_integer(int64_t lane) const {
   switch (dtype()) {
     case DType::int8:
       return load<int8_t>(lane);
     case DType::int16:
       return load<int16_t>(lane);
-    case DType::int32:
-      return load<int32_t>(lane);
-    case DType::int64:
-      return load<int64_t>(lane);
     case DType::uint16:
       return load<uint16_t>(lane);
     case DType::uint32:
@@ -86,15 +92,8 @@ void Tensor::set(int64_t lane, Number value) {
   }
 }
 
-void Tensor::set_real(int64_t lane, double value) {
-  const DTypeInfo& type = info(dtype());
-  if (type.format.precision == float32_format.precision) {
-    store(lane, static_cast<float>(value));
-  } else if (type.format.precision == float64_format.precision) {
-    store(lane, value);
-  } else {
-    set_integer(lane, encode_minifloat(dtype(), type.format.nearest(value)));
-  }
+void Tensor::set_minifloat(int64_t lane, double value) {
+  set_integer(lane, encode_minifloat(dtype(), info(dtype()).format.nearest(value)));
 }
 
 void Tensor::set_integer(int64_t lane, Int128 value) {

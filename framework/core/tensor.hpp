@@ -51,7 +51,10 @@ class Tensor {
     return dtype() == DType::float64 ? load<double>(lane) : other_real(lane);
   }
   /// For an integral dtype.
-  Int128 integer(int64_t lane) const;
+  Int128 integer(int64_t lane) const {
+    if (dtype() == DType::int32) return load<int32_t>(lane);
+    return dtype() == DType::int64 ? load<int64_t>(lane) : other_integer(lane);
+  }
   /// Always exact.
   Number number(int64_t lane) const;
   /// `real` or `number`, by the type asked for.
@@ -65,7 +68,12 @@ class Tensor {
   /// Stores the nearest value.
   void set(int64_t lane, Number value);
   /// For a float or complex dtype; rounds once.
-  void set_real(int64_t lane, double value);
+  void set_real(int64_t lane, double value) {
+    const int precision = info(dtype()).format.precision;
+    if (precision == float32_format.precision) return store(lane, static_cast<float>(value));
+    if (precision == float64_format.precision) return store(lane, value);
+    set_minifloat(lane, value);
+  }
   /// For an integral dtype; keeps the low bits.
   void set_integer(int64_t lane, Int128 value);
   /// Copies `count` elements from a tensor of the same dtype.
@@ -82,7 +90,11 @@ class Tensor {
     return value;
   }
   template <class T>
-  void store(int64_t lane, T value);
+  void store(int64_t lane, T value) {
+    std::memcpy(bytes_.data() + static_cast<size_t>(lane) * sizeof(T), &value, sizeof(T));
+  }
+  Int128 other_integer(int64_t lane) const;
+  void set_minifloat(int64_t lane, double value);
   double other_real(int64_t lane) const;
 
   TensorType type_;

@@ -1,6 +1,8 @@
 #include "framework/worker/tensor_slot.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
 #include "framework/wire/poison.hpp"
@@ -11,6 +13,12 @@ namespace {
 /// Lies between the elements of a stepped tensor. It is huge as a float of any width.
 constexpr std::byte gap_filler{0x79};
 
+template <int64_t Width>
+void copy_row(std::byte* target, int64_t stride, const std::byte* source, int64_t count) {
+  for (int64_t i = 0; i < count; ++i)
+    std::memcpy(target + i * stride * Width, source + i * Width, Width);
+}
+
 struct Scatter {
   std::span<const int64_t> shape;
   std::span<const int64_t> strides;
@@ -18,12 +26,15 @@ struct Scatter {
   const std::byte* source;
 
   void along(size_t axis, std::byte* target) {
-    if (axis == shape.size()) {
-      std::memcpy(target, source, static_cast<size_t>(width));
-      source += width;
+    if (axis + 1 < shape.size()) {
+      for (int64_t i = 0; i < shape[axis]; ++i) along(axis + 1, target + i * strides[axis] * width);
       return;
     }
-    for (int64_t i = 0; i < shape[axis]; ++i) along(axis + 1, target + i * strides[axis] * width);
+    static constexpr std::array by_width{copy_row<1>, copy_row<2>, copy_row<4>, copy_row<8>,
+                                         copy_row<16>};
+    by_width[static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(width)))](
+        target, strides[axis], source, shape[axis]);
+    source += shape[axis] * width;
   }
 };
 
