@@ -14,7 +14,9 @@ constexpr int64_t most_further_work = 100'000'000;
 
 bool fails_by_chance(const spec::Call& call, Kind kind) {
   if (call.spec().statistics && kind == Kind::nondeterministic) return true;
-  return call.spec().repeatable && !call.spec().repeatable(call);
+  const bool of_values =
+      kind == Kind::distribution || kind == Kind::wrong_value || kind == Kind::inaccurate;
+  return of_values && call.spec().repeatable && !call.spec().repeatable(call);
 }
 
 /// Runs variations of a witness and says whether they fail as it did.
@@ -105,6 +107,12 @@ Finding make_finding(const Cell& cell, Case call, Failure failure) {
           .call = std::move(text),
           .dtype = cell.dtype,
           .seen_in = {cell.dtype}};
+}
+
+bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness) {
+  const Case& call = witness.candidate.drawn.call;
+  return !fails_by_chance(spec::Call(cell.spec, call), witness.verdict.failure->kind) ||
+         Retrial(cell, examiner, witness).fails(call, outside(cell.known)).value_or(false);
 }
 
 Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,

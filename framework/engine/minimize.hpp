@@ -15,6 +15,9 @@ struct Witness {
 /// A finding for a case as it stands.
 Finding make_finding(const Cell& cell, Case call, Failure failure);
 
+/// False for a draw of a random op that failed by luck, and might well pass on replay.
+bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness);
+
 /// Shrinks a new failure, keeping it out of the cell's known regions and out of `found`, so that it
 /// cannot turn into a fault that is already reported. Then outlines it.
 Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,

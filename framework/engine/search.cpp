@@ -1,6 +1,7 @@
 #include "framework/engine/search.hpp"
 
 #include <deque>
+#include <map>
 
 namespace opconform::engine {
 namespace {
@@ -19,6 +20,11 @@ struct Pending {
   spec::Candidate candidate;
   int64_t elements;
   bool repeat;
+};
+
+struct Lucky {
+  std::optional<Witness> first;
+  int64_t count = 0;
 };
 
 class BlockSearch {
@@ -48,6 +54,7 @@ class BlockSearch {
         pending_.pop_front();
       }
     }
+    settle_lucky();
     return std::move(result_);
   }
 
@@ -119,6 +126,27 @@ class BlockSearch {
     if (std::ranges::count(result_.findings, kind,
                            [](const Finding& each) { return each.failure.kind; }) >= most_shrinks)
       return;
+    if (fails_reliably(cell_, examiner_, witness)) return add_finding(witness, deaths);
+    Lucky& lucky = lucky_[kind];
+    if (lucky.count++ == 0) lucky.first = std::move(witness);
+  }
+
+  /// Failures that might not replay count toward a finding of their kind, if there is one.
+  void settle_lucky() {
+    for (const auto& [kind, lucky] : lucky_) {
+      const auto alike = std::ranges::find(result_.findings, kind,
+                                           [](const Finding& each) { return each.failure.kind; });
+      if (alike != result_.findings.end()) {
+        alike->failures += lucky.count;
+      } else {
+        add_finding(*lucky.first, 0);
+        result_.findings.back().failures = lucky.count;
+      }
+    }
+  }
+
+  void add_finding(const Witness& witness, int deaths) {
+    const size_t first_new = cell_.known.size();
     const Regions found(regions_.begin() + static_cast<ptrdiff_t>(first_new), regions_.end());
     regions_.push_back(
         region_of(result_.findings.emplace_back(minimize_new(cell_, examiner_, witness, found))));
@@ -148,6 +176,7 @@ class BlockSearch {
   int all_deaths_ = 0;
   int64_t next_;
   std::deque<Pending> pending_;
+  std::map<Kind, Lucky> lucky_;
 };
 
 }  // namespace
