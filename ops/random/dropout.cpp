@@ -30,7 +30,7 @@ void draw_dropout(Draw& draw) {
     const DType dtype = draw.chance("ratio_like_data", 0.3) ? draw.dtype() : DType::float32;
     const Number ratio = draw.value("ratio", dtype == DType::float64 ? DType::float32 : dtype, 0.5,
                                     [&] { return wanted; });
-    if (!(ratio >= 0 && ratio < 1)) throw generators::Rejected();
+    if (ratio < 0 || ratio >= 1 || std::isnan(ratio)) throw generators::Rejected();
     draw.parameter(Tensor::scalar(dtype, ratio));
   } else {
     draw.omit();

@@ -81,6 +81,19 @@ TEST_P(FaultyGenerator, IsFoundAndReplays) {
   EXPECT_EQ(replayed.exit, 1) << outcome.output;
 }
 
+TEST(RandomReport, KeepsNoCaseThatFailedByLuck) {
+  // Among the first cases of these seeds is an unseeded one of a few elements that repeats a value.
+  for (const char* seed : {"4", "10"}) {
+    const Outcome outcome = Workspace().run(
+        backend_with("fault=8_bits"),
+        {"--op", "uniform", "--dtype", "float32", "--cases", "160", "--seed", seed});
+    ASSERT_FALSE(outcome.findings().empty());
+    for (const nlohmann::json& finding : outcome.findings()) {
+      EXPECT_EQ(finding["shrink"]["confirmed"], true) << outcome.output;
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Random, FaultyGenerator, ::testing::ValuesIn(planted_faults()),
                          [](const auto& each) {
                            std::string name =
