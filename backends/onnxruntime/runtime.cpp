@@ -13,7 +13,7 @@ namespace opconform::onnxruntime {
 namespace {
 
 /// Releases 1.N, whose C API has version N.
-constexpr unsigned oldest_release = 17;
+constexpr unsigned oldest_release = 20;
 constexpr unsigned oldest_release_with_plugins = 23;
 
 Ort::Env make_env(int threads) {
