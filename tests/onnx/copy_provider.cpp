@@ -3,6 +3,7 @@
 #include <onnxruntime_cxx_api.h>
 
 #include <algorithm>
+#include <new>
 #include <string>
 
 namespace {
@@ -49,6 +50,7 @@ struct CopyProvider : OrtEp {
       : OrtEp{}, kernel(int{fault == "overrun"} - int{fault == "skip_last"}) {
     ort_version_supported = api_version;
     GetName = [](const OrtEp*) noexcept { return provider_name; };
+    // NOLINTNEXTLINE(bugprone-exception-escape): a crash is the right way for this to fail a test.
     GetCapability = [](OrtEp*, const OrtGraph* graph,
                        OrtEpGraphSupportInfo* support) noexcept -> OrtStatus* {
       const Ort::ConstNode first = Ort::ConstGraph(graph).GetNodes().front();
@@ -81,8 +83,8 @@ OrtStatus* create_provider(OrtEpFactory*, const OrtHardwareDevice* const*,
                            const OrtKeyValuePairs* const*, size_t, const OrtSessionOptions* options,
                            const OrtLogger*, OrtEp** provider) noexcept {
   const Ort::ConstSessionOptions session(options);
-  *provider =
-      new CopyProvider(session.GetConfigEntryOrDefault("ep.copyexecutionprovider.fault", "none"));
+  *provider = new (std::nothrow)
+      CopyProvider(session.GetConfigEntryOrDefault("ep.copyexecutionprovider.fault", "none"));
   return nullptr;
 }
 
