@@ -109,7 +109,8 @@ class OpenClDevice final : public Device {
         auto binding = std::ranges::find(bindings, memory, &Binding::memory);
         if (binding == bindings.end()) {
           cl::Buffer buffer(context_, CL_MEM_USE_HOST_PTR, bytes.size(), memory);
-          binding = bindings.insert(binding, {memory, bytes.size(), std::move(buffer)});
+          bindings.push_back({memory, bytes.size(), std::move(buffer)});
+          binding = std::prev(bindings.end());
         }
         binding->written |= use == Argument::Use::written;
         kernel.setArg(index++, binding->buffer);
