@@ -52,6 +52,17 @@ void expect_softmax(const Call& call, Output& output) {
   });
 }
 
+Number spread_of(const Call& call) {
+  const Tensor& input = call.input(0);
+  double least = infinity;
+  double greatest = -infinity;
+  for (int64_t i = 0; i < input.size(); ++i) {
+    least = std::fmin(least, input.real(i));
+    greatest = std::fmax(greatest, input.real(i));
+  }
+  return greatest > least ? Number{greatest} - least : 0;
+}
+
 Marks propagate_along_rows(const Call& call, const std::vector<Marks>& inputs) {
   const oracles::Slices rows = rows_of(call);
   const Marks of_rows = marks_of_slices(rows, inputs[0]);
@@ -80,7 +91,8 @@ void add_softmax(Catalog& catalog) {
                    return true;
                  }}};
   spec.features = {
-      {"terms", "the extent of the axis", [](const Call& call) { return rows_of(call).length(); }}};
+      {"terms", "the extent of the axis", [](const Call& call) { return rows_of(call).length(); }},
+      {"spread", "the greatest element of the input less the least", spread_of}};
   spec.draw = [](Draw& draw) {
     // Where exp overflows or vanishes, if the maximum is not taken off.
     static constexpr std::array thresholds{11.09, 88.73, 103.98, 709.79, 745.14};
