@@ -8,14 +8,13 @@ from collections.abc import Callable
 
 import paddle
 
-from opconform.arguments import Array, reduced_axes
+from opconform.arguments import Array, reduced_axes, require_elements_to_reduce
 
 from . import dtypes
 from .network import Graph, Network, Tensor
 
 Function = Callable[..., Tensor]
 
-# Where it has no such parameter, paddle.divide itself truncates integers.
 _DIVIDE_CAN_TRUNCATE = "rounding_mode" in inspect.signature(paddle.divide).parameters
 
 
@@ -36,9 +35,11 @@ def binary(name: str, function: Function, overwrite: Function, with_number: Func
 
 
 def divide(x: Tensor, y: Tensor) -> Tensor:
-    if paddle.is_integer(x) and _DIVIDE_CAN_TRUNCATE:
-        return paddle.divide(x, y, rounding_mode="trunc")
-    return paddle.divide(x, y)
+    if not paddle.is_integer(x):
+        return paddle.divide(x, y)
+    if not _DIVIDE_CAN_TRUNCATE:
+        raise NotImplementedError("this version of Paddle has no division that truncates")
+    return paddle.divide(x, y, rounding_mode="trunc")
 
 
 def of_floats(divide: Function) -> Function:
@@ -52,7 +53,7 @@ def of_floats(divide: Function) -> Function:
     return call
 
 
-def reduction(name: str, function: Function) -> Network:
+def reduction(name: str, function: Function, *, has_identity: bool = True) -> Network:
     def build(
         graph: Graph,
         data: Array,
@@ -62,6 +63,8 @@ def reduction(name: str, function: Function) -> Network:
         noop_with_empty_axes: int = 0,
     ) -> Tensor:
         axis = reduced_axes(axes, noop_with_empty_axes)
+        if not has_identity:
+            require_elements_to_reduce(data.shape, axis)
         return function(graph.tensor(data), axis=axis, keepdim=bool(keepdims))
 
     return Network(name, build, validates=True)
@@ -87,7 +90,7 @@ NETWORKS = (
     binary("mul", paddle.multiply, paddle.Tensor.multiply_, operator.mul),
     binary("div", divide, of_floats(paddle.Tensor.divide_), of_floats(operator.truediv)),
     reduction("reduce_sum", lambda x, **keywords: paddle.sum(x, dtype=x.dtype, **keywords)),
-    reduction("reduce_max", paddle.max),
+    reduction("reduce_max", paddle.max, has_identity=False),
     Network("cast", cast),
     Network("softmax", softmax, validates=True),
     Network("matmul", matmul, validates=True),

@@ -20,6 +20,8 @@ from .static import DIMS, Program
 def start(device: str) -> Any:
     """Returns Paddle's place for the device."""
     paddle.base.core.set_num_threads(opconform.threads())
+    # Otherwise an error in a static program starts with the Python stack that built it.
+    paddle.set_flags({"FLAGS_call_stack_level": 0})
     try:
         return paddle.set_device(device)
     except Exception as error:

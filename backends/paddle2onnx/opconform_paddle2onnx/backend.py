@@ -26,7 +26,6 @@ from .exporter import Exporter
 from .runtime import Runtime
 
 _OPSETS = range(7, 22)
-# ONNX Runtime's Python interface cannot be fed bfloat16 or float8.
 _DTYPES = [name for name in dtypes.NAMES if name not in dtypes.CARRIERS]
 
 
@@ -77,6 +76,10 @@ class _Pipeline:
             return self._exporter.export(Path(folder, "model.json"), opset)
 
     def run(self, export: Export, built: Program, opset: int) -> Array:
+        if any(
+            dtypes.name_of(given.dtype) not in _DTYPES for given in (*built.inputs, built.output)
+        ):
+            raise NotImplementedError("ONNX Runtime's Python interface lacks bfloat16 and float8")
         held = {op.name().removeprefix("pd_op.") for op in built.program.global_block().ops}
         if not held & export.paddle_ops:
             raise NotImplementedError("Paddle builds no op for this call, so none is exported")

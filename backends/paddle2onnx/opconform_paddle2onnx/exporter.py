@@ -20,9 +20,7 @@ import paddle2onnx
 import opconform
 
 _PR_SET_PDEATHSIG = 1
-_COMPLAINT = re.compile(
-    r"^\[ERROR\].*|^\[Paddle2ONNX\] (?!Start|Use opset|PaddlePaddle model)\S.*", re.M
-)
+_COMPLAINT = re.compile(r"\[ERROR\]\s*([^\n\x1b]+)")
 _LACK = re.compile(
     r"Due to the unsupported operators|Unsupported data type|Only support data type of \S+"
 )
@@ -76,9 +74,7 @@ class Exporter:
         complaints = self.complaints()
         if lack := _LACK.search(complaints):
             return NotImplementedError(f"Paddle2ONNX: {lack[0]}")
-        if exit_code == -signal.SIGABRT and complaints:
+        if complaints and (exit_code >= 0 or exit_code == -signal.SIGABRT):
             return ValueError(complaints)
-        output = self._output()
-        if exit_code >= 0:
-            return RuntimeError(f"Paddle2ONNX failed:\n{output}")
-        return opconform.Failure(f"Paddle2ONNX died of {signal.Signals(-exit_code).name}\n{output}")
+        end = signal.Signals(-exit_code).name if exit_code < 0 else f"status {exit_code}"
+        return opconform.Failure(f"Paddle2ONNX ended with {end}\n{self._output()}")

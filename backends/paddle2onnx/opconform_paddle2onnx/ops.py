@@ -12,7 +12,7 @@ def _export(name: str, paddle_ops: str, onnx_ops: str) -> Export:
 
 
 EXPORTS = (
-    _export("assign", "assign assign_value_", "Identity Constant"),
+    _export("assign", "assign assign_value_", "Identity Add Constant"),
     _export("empty", "empty", "ConstantOfShape Constant"),
     _export("arange", "arange", "Range"),
     _export("paddle_arange", "arange", "Range"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -36,3 +37,10 @@ def reduced_axes(axes: Array | None, noop_with_empty_axes: int) -> list[int] | N
     if not listed and noop_with_empty_axes:
         raise NotImplementedError("the library has no reduction over no axes")
     return listed or None
+
+
+def require_elements_to_reduce(shape: Sequence[int], axes: list[int] | None) -> None:
+    """For a reduction that has no identity in the library, as a maximum often has not."""
+    empty = {axis for axis, extent in enumerate(shape) if extent == 0}
+    if any(axes is None or axis in axes or axis - len(shape) in axes for axis in empty):
+        raise NotImplementedError("the library has no result for a reduction of no elements")

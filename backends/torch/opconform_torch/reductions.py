@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from opconform.arguments import Array, reduced_axes
+from opconform.arguments import Array, reduced_axes, require_elements_to_reduce
 
 from .declaring import Function, declare
 
@@ -33,8 +33,7 @@ def total(data: Tensor, dims: list[int], keep: bool, out: Tensor | None) -> Tens
 
 
 def maximum(data: Tensor, dims: list[int], keep: bool, out: Tensor | None) -> Tensor:
-    if data.numel() == 0 and any(data.size(dim) == 0 for dim in dims):
-        raise NotImplementedError("PyTorch has no maximum of no elements")
+    require_elements_to_reduce(data.shape, dims)
     return torch.amax(data, dims, keep, out=out)
 
 
