@@ -31,9 +31,11 @@ TEST_F(Paddle, KnownExamplesAreCovered) { expect_known_examples(paddle, known_fi
 
 TEST_F(Paddle, TheArangeTablePassesOrSaysWhyItCannotRun) {
   const Outcome outcome = workspace.replay(source_path("examples/paddle/cases/arange"), paddle);
-  ASSERT_EQ(outcome.findings().size(), 1) << outcome.output;
-  EXPECT_THAT(outcome.output, HasSubstr("long.json"));
-  EXPECT_EQ(outcome.report["summary"]["passed"], 17);
+  // The running sum drifts in the two long ranges, though both have the right length.
+  ASSERT_EQ(outcome.findings("", "wrong_value").size(), 2) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("of 201 elements differ"));
+  EXPECT_THAT(outcome.output, HasSubstr("of 100000 elements differ"));
+  EXPECT_EQ(outcome.report["summary"]["passed"], 16);
   EXPECT_EQ(outcome.report["summary"]["unsupported"], 3);
   EXPECT_THAT(outcome.output, HasSubstr("bfloat16) of kernel `arange_tensor` is not registered"));
 }

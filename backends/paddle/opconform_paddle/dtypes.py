@@ -21,6 +21,7 @@ CARRIERS = {"bfloat16": "uint16", "float8_e4m3fn": "int8", "float8_e5m2": "int8"
 _NO_KERNEL = re.compile(
     r"The kernel with key .* is not registered"
     r"|Check data type error for op: .*?(?=, and expected_dtype)"
+    r"|op \[\S+\] kernel output args \(0\)"  # In a static program, of a kernel that was not found.
     r"|The data type of .* but received \w+"
 )
 

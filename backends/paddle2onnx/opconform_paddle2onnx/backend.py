@@ -80,7 +80,10 @@ class _Pipeline:
             dtypes.name_of(given.dtype) not in _DTYPES for given in (*built.inputs, built.output)
         ):
             raise NotImplementedError("ONNX Runtime's Python interface lacks bfloat16 and float8")
-        held = {op.name().removeprefix("pd_op.") for op in built.program.global_block().ops}
+        ops = built.program.global_block().ops
+        if any(op.attrs().get("is_test") is False for op in ops if op.name() == "pd_op.dropout"):
+            raise NotImplementedError("a model is exported for inference, never for training")
+        held = {op.name().removeprefix("pd_op.") for op in ops}
         if not held & export.paddle_ops:
             raise NotImplementedError("Paddle builds no op for this call, so none is exported")
         model = self._export(built, opset)

@@ -18,7 +18,11 @@ def flat_memory(array: Array) -> tuple[Array, list[int]]:
     """
     strides = [stride // array.itemsize for stride in array.strides]
     span = 1 + sum((extent - 1) * stride for extent, stride in zip(array.shape, strides))
-    return np.lib.stride_tricks.as_strided(array, (span,), (array.itemsize,)), strides
+    # As raw bytes, since as_strided cannot rebuild every dtype of ml_dtypes.
+    raw = np.lib.stride_tricks.as_strided(
+        array.view(f"V{array.itemsize}"), (span,), (array.itemsize,)
+    )
+    return raw.view(array.dtype), strides
 
 
 def pad_widths(rank: int, pads: Array, axes: Array | None) -> list[tuple[int, int]]:
