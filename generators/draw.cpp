@@ -26,6 +26,15 @@ std::optional<Shape> Draw::asked_shape() {
   return parse_shape(random().among(split(condition->text, ',')));
 }
 
+void Draw::focus_on_longest(Shape& extents, const char* axis_feature) {
+  const auto longest = std::ranges::max_element(extents);
+  const Condition* condition = axis_feature ? where(axis_feature) : nullptr;
+  if (condition != nullptr)
+    *longest = static_cast<int64_t>(narrow(*condition, {0, max_elements}, DType::int64, *longest));
+  if (condition != nullptr || (*longest > sweep_length / 2 && random().chance(0.85)))
+    focus_ = longest - extents.begin();
+}
+
 Shape Draw::shape(ShapeLimits limits) {
   const std::optional<Shape> asked = asked_shape();
   const int count = rank(limits.least_rank, limits.most_rank, [&] {
@@ -35,6 +44,7 @@ Shape Draw::shape(ShapeLimits limits) {
   Shape extents = asked.value_or(Shape());
   if (!asked && !replaying()) extents = sample_extents(*this, turn(), {count, limits.least_extent});
   extents.resize(static_cast<size_t>(count), 1);
+  if (!asked && count > 0) focus_on_longest(extents, limits.axis_feature);
   int axis = 0;
   for (int64_t& each : extents) each = extent({"extent", axis++}, limits.least_extent, each);
   return extents;
@@ -109,7 +119,11 @@ std::array<Shape, 2> Draw::broadcast_pair(const Shape& shape, int trailing) {
 
 int64_t Draw::axis(Key key, int rank) {
   return integer(
-      key, -rank, rank - 1, [&] { return random().between(-rank, rank - 1); }, ChoiceKind::axis);
+      key, -rank, rank - 1,
+      [&] {
+        return focus_ ? *focus_ - rank * random().between(0, 1) : random().between(-rank, rank - 1);
+      },
+      ChoiceKind::axis);
 }
 
 std::vector<int64_t> Draw::axes(const char* name, int rank) {
@@ -117,7 +131,8 @@ std::vector<int64_t> Draw::axes(const char* name, int rank) {
   const auto admitted = [&](int64_t axis) {
     return condition == nullptr || condition->ranges.empty() || condition->admits(axis);
   };
-  const int64_t only = random().chance(0.45) ? random().between(0, std::max(rank - 1, 0)) : -1;
+  const int64_t only =
+      focus_.value_or(random().chance(0.45) ? random().between(0, std::max(rank - 1, 0)) : -1);
   const bool shuffled = random().chance(0.3);
   std::vector<std::pair<int64_t, int64_t>> placed;
   for (int axis = 0; axis < rank; ++axis) {
@@ -142,14 +157,16 @@ void Draw::fill_data(Tensor& tensor, const DataHints& hints) {
   if (turn().scale == Scale::sweep) {
     return fill_patterns(tensor, static_cast<uint64_t>(turn().ordinal * sweep_length));
   }
-  if (const Condition* values = where("values")) return fill_within(tensor, *values, random());
-  const bool large = turn().scale != Scale::ordinary;
-  if (!shared_style_ || (!large && random().chance(0.2))) {
-    shared_style_ = sample_style(random(), hints, large);
+  if (const Condition* values = where("values")) {
+    if (!fill_within(tensor, *values, random())) throw Rejected();
+    return;
   }
-  fill(tensor, *shared_style_, hints, random());
+  const bool large = turn().scale != Scale::ordinary;
+  if (!shared_style_ || random().chance(0.2)) shared_style_ = sample_style(random(), hints);
+  fill(tensor, large ? large_style(turn().ordinal, tensor.dtype(), hints) : *shared_style_, hints,
+       random());
   // One NaN would hide the whole of a long sum.
-  if (!large || !hints.mixes_elements) season(tensor, hints, random());
+  if (!large || hints.terms <= 1) season(tensor, hints, random());
 }
 
 Tensor& Draw::data(DType of_dtype, const Shape& shape, const DataHints& hints) {

@@ -48,6 +48,8 @@ struct ShapeLimits {
   int least_rank = 0;
   int most_rank = max_rank;
   int64_t least_extent = 0;
+  /// A feature that is the extent of the axis which `axis` or `axes` will pick.
+  const char* axis_feature = nullptr;
 };
 
 /// What a spec draws a call with. Inputs are added in order.
@@ -106,12 +108,14 @@ class Draw : public Chooser {
   int rank(int least, int most, auto sample);
   int64_t extent(Key key, int64_t least, int64_t planned);
   std::optional<Shape> asked_shape();
+  void focus_on_longest(Shape& extents, const char* axis_feature);
   void fill_data(Tensor& tensor, const DataHints& hints);
 
   const Domain& domain_;
   Recipe recipe_;
   Case call_;
   std::optional<Style> shared_style_;
+  std::optional<int64_t> focus_;  ///< A long axis is too rare to waste: ops work along it.
 };
 
 }  // namespace opconform::generators

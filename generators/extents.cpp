@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <functional>
 #include <numeric>
 
@@ -74,6 +75,8 @@ class Planner {
         least + random_.between(1, turn.scale == Scale::huge ? least / 16 : least);
     if (turn.ordinal % 5 % 2 == 1) {
       one_long_axis(target, turn.scale == Scale::huge ? 1 : 3);
+    } else if (shared() && turn.scale == Scale::large && turn.ordinal % 5 != 0) {
+      slab(turn.ordinal / 2, 70, 4100);
     } else {
       spread(shared() ? target * 20 : target);
       cap(target * 2);
@@ -90,6 +93,7 @@ class Planner {
         fill(512 * sharing);
         break;
       case 2:
+        if (shared() && random_.chance(0.2)) return slab(random_.between(0, 3), 34, 1100);
         fill(16384 * sharing);
         cap(32768);
         break;
@@ -124,11 +128,7 @@ class Planner {
       fill(64, 4);
       extents_[request_.favoured < 0 ? order_[0] : static_cast<size_t>(request_.favoured)] = 0;
     } else if (shared()) {
-      // Each of a contraction's tensors has two of its last three axes.
-      const auto side = static_cast<int64_t>(std::ceil(std::sqrt(static_cast<double>(target))));
-      std::fill(extents_.end() - 3, extents_.end(), side);
-      if (!elements->admits(side * side))
-        std::ranges::copy(Shape{1, target, 1}, extents_.end() - 3);
+      plan_contraction(*elements, target);
     } else {
       spread(target);
       if (elements->admits(element_count(extents_))) return;
@@ -152,6 +152,29 @@ class Planner {
     const bool favour = request_.favoured >= 0 && random_.chance(0.5);
     extents_[favour ? static_cast<size_t>(request_.favoured) : order_[0]] = extent;
     fill(others);
+  }
+
+  /// Whole tiles along two of a contraction's axes, and several panels along the third.
+  void slab(int64_t turn, int64_t most_across, int64_t most_along) {
+    const auto last_three = std::span(extents_).last(3);
+    for (int64_t& extent : last_three) extent = random_.between(most_across / 4, most_across);
+    constexpr std::array<size_t, 4> long_axis{1, 0, 1, 2};
+    last_three[long_axis[static_cast<size_t>(turn % 4)]] =
+        random_.between(most_along / 4, most_along);
+  }
+
+  /// Each of a contraction's operands has two of its last three axes.
+  void plan_contraction(const Condition& elements, int64_t target) {
+    if (elements.admits(1)) {
+      fill(8 * target);
+      return cap(target);
+    }
+    auto k = static_cast<int64_t>(std::pow(static_cast<double>(target), random_.uniform(0.4, 0.7)));
+    while (k > 1 && !elements.admits(target / k * k)) --k;
+    const int64_t other =
+        static_cast<int64_t>(chooser_.narrow(elements, {0, max_elements}, DType::int64, 0)) / k;
+    std::ranges::copy(Shape{target / k, k, elements.admits(other * k) ? other : target / k},
+                      extents_.end() - 3);
   }
 
   /// Shares out at least `target` elements unevenly over the axes.

@@ -1,5 +1,6 @@
 #include "generators/values.hpp"
 
+#include "framework/core/text.hpp"
 #include "generators/special_values.hpp"
 
 namespace opconform::generators {
@@ -79,18 +80,45 @@ void fill_large_mean(Tensor& tensor, Random& random) {
   fill_around(tensor, mean * random.sign(), 3, random);
 }
 
+/// About four values in each result count, and the very last element is one: tails get dropped.
+void fill_sparse(Tensor& tensor, const DataHints& hints, Random& random) {
+  const DTypeInfo& type = info(tensor.dtype());
+  const double density =
+      hints.never_sparse ? 1 : 4 / static_cast<double>(std::max<int64_t>(hints.terms, 8));
+  double idle = 0;
+  double top = 8;
+  double spread = 16;
+  if (hints.seeks_maximum) {
+    // So far below zero that exp() vanishes, and a maximum that starts from zero is wrong.
+    const bool integral = is_integral(tensor.dtype());
+    top = type.lowest == 0 ? 100 : type.size == 8 ? -800 : -112;
+    idle = !integral ? -infinity : type.lowest == 0 ? 0 : top - 16;
+    spread = 4;
+  }
+  fill_with(tensor,
+            [&] { return random.chance(density) ? top - 1 - spread * random.unit() : idle; });
+  if (tensor.size() > 0)
+    tensor.set(tensor.lanes() - 1, hints.seeks_maximum ? top : random.uniform(1, 8));
+}
+
+/// Integers to be summed are as large as they can be without overflow, to fill the accumulator.
+double uniform_spread(DType dtype, const DataHints& hints) {
+  constexpr double usual = 8;
+  if (!is_integral(dtype) || hints.terms == 0 || hints.seeks_maximum || hints.never_sparse)
+    return usual;
+  return std::max(
+      usual, static_cast<double>(info(dtype).highest) / usual / static_cast<double>(hints.terms));
+}
+
 void fill_body(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
   switch (style) {
     case Style::small_integers:
       return fill_with(tensor,
                        [&] { return static_cast<double>(random.between(1, 3)) * random.sign(); });
-    case Style::sparse: {
-      const double density =
-          hints.never_sparse ? 1 : 4 / static_cast<double>(std::max<int64_t>(hints.terms, 8));
-      return fill_with(tensor, [&] { return random.chance(density) ? random.uniform(-8, 8) : 0; });
-    }
+    case Style::sparse:
+      return fill_sparse(tensor, hints, random);
     case Style::uniform:
-      return fill_around(tensor, 0, 8, random);
+      return fill_around(tensor, 0, uniform_spread(tensor.dtype(), hints), random);
     case Style::log_uniform:
       return fill_log_uniform(tensor, random);
     case Style::any_bits:
@@ -127,26 +155,47 @@ void fill_slice(Tensor& tensor, Number value, Random& random) {
   }
 }
 
-Number value_of_class(std::string_view wanted, DType dtype, Random& random) {
-  if (wanted == "normal") return random.uniform(1, 8) * random.sign();
-  for (int attempt = 0; attempt < 256; ++attempt) {
-    const Number value = nearest_value(dtype, special_value(random, dtype));
-    if (value_class(value, dtype) == wanted) return value;
-  }
-  return 1;
+/// Nothing if the dtype has no such value.
+std::optional<Number> value_of_class(std::string_view wanted, DType dtype, Random& random) {
+  const double sign = info(dtype).lowest < 0 ? random.sign() : 1;
+  Number value = wanted == "zero" ? 0 : parse_number(wanted).value_or(sign * random.uniform(1, 8));
+  if (wanted == "subnormal")
+    value = sign * info(dtype).format.min_normal * random.uniform(0.15, 0.85);
+  value = nearest_value(dtype, value);
+  return value_class(value, dtype) == wanted ? std::optional(value) : std::nullopt;
+}
+
+/// Rounded inward, so that no value can round out of it; a single float is rounded to nearest.
+Range on_grid(const Range& range, DType dtype) {
+  const DTypeInfo& type = info(dtype);
+  const Number low = std::max(range.low, type.lowest);
+  const Number high = std::min(range.high, type.highest);
+  if (is_integral(dtype)) return {std::ceil(low), std::floor(high)};
+  if (low == high) return {type.format.nearest(low), type.format.nearest(high)};
+  return {type.format.up(low), type.format.down(high)};
 }
 
 }  // namespace
 
-Style sample_style(Random& random, const DataHints& hints, bool large) {
-  const bool sums = hints.terms > 0;
-  if (large && hints.mixes_elements && !sums) return Style::uniform;
-  if (large) {
-    return static_cast<Style>(sums ? random.weighted({75, 15, 10})
-                                   : random.weighted({0, 0, 45, 40, 15}));
-  }
-  return static_cast<Style>(sums ? random.weighted({30, 18, 14, 6, 3, 9, 4, 4, 6, 6})
-                                 : random.weighted({10, 3, 22, 18, 10, 16, 4, 5, 6, 6}));
+Style sample_style(Random& random, const DataHints& hints) {
+  if (hints.seeks_maximum)
+    return static_cast<Style>(random.weighted({8, 20, 20, 12, 6, 14, 4, 4, 6, 6}));
+  return static_cast<Style>(hints.terms > 0 ? random.weighted({30, 18, 14, 6, 3, 9, 4, 4, 6, 6})
+                                            : random.weighted({10, 3, 22, 18, 10, 16, 4, 5, 6, 6}));
+}
+
+Style large_style(int64_t ordinal, DType dtype, const DataHints& hints) {
+  using enum Style;
+  // The cycles' lengths share no factor with those of shapes and guards.
+  const auto in_turn = [&](std::initializer_list<Style> styles) {
+    return std::data(styles)[ordinal % std::ssize(styles)];
+  };
+  if (hints.seeks_maximum) return in_turn({sparse, sparse, uniform});
+  if (hints.terms == 0)
+    return in_turn({uniform, log_uniform, uniform, any_bits, log_uniform, uniform, log_uniform});
+  if (is_integral(dtype)) return uniform;
+  return in_turn({small_integers, small_integers, small_integers, small_integers, sparse, uniform,
+                  small_integers});
 }
 
 void fill(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
@@ -166,7 +215,7 @@ void season(Tensor& tensor, const DataHints& hints, Random& random) {
   const auto special = [&] { return special_value(random, tensor.dtype(), hints.thresholds); };
   const auto plant = [&](int64_t lane) { tensor.set(lane, special()); };
   constexpr int64_t most_planted = 256;
-  switch (random.weighted({hints.mixes_elements ? 110 : 45, 15, 14, 16, 10})) {
+  switch (random.weighted({hints.terms > 1 ? 110 : 45, 15, 14, 16, 10})) {
     case 0:
       return;
     case 1:
@@ -189,35 +238,32 @@ void season(Tensor& tensor, const DataHints& hints, Random& random) {
   }
 }
 
-void fill_within(Tensor& tensor, const Condition& values, Random& random) {
+bool fill_within(Tensor& tensor, const Condition& values, Random& random) {
   const DType dtype = tensor.dtype();
-  const DTypeInfo& type = info(dtype);
-  // Rounded inward, so that no value can round out of its range.
-  std::vector<std::pair<double, double>> ranges;
+  std::vector<Range> ranges;
   for (const Range& range : values.ranges) {
-    const Number low = std::max(range.low, type.lowest);
-    const Number high = std::min(range.high, type.highest);
-    const std::pair inward =
-        is_integral(dtype)
-            ? std::pair(float64_format.up(std::ceil(low)), float64_format.down(std::floor(high)))
-            : std::pair(type.format.up(low), type.format.down(high));
-    if (inward.first <= inward.second) ranges.push_back(inward);
+    if (const Range inward = on_grid(range, dtype); inward.low <= inward.high)
+      ranges.push_back(inward);
   }
-  const int64_t options = std::ssize(ranges) + std::ssize(values.words);
+  std::vector<std::string> classes = values.words;
+  std::erase_if(classes,
+                [&](const std::string& wanted) { return !value_of_class(wanted, dtype, random); });
+  const int64_t options = std::ssize(ranges) + std::ssize(classes);
   for (int64_t lane = 0; lane < tensor.lanes() && options > 0; ++lane) {
     const auto option = static_cast<size_t>(options == 1 ? 0 : random.between(0, options - 1));
-    if (option >= ranges.size()) {
-      tensor.set(lane, value_of_class(values.words[option - ranges.size()], dtype, random));
-      continue;
-    }
-    const auto [low, high] = ranges[option];
     const double share = random.unit();
-    if (is_integral(dtype)) {
-      tensor.set(lane, std::min(std::floor(low + (high - low + 1) * share), high));
+    if (option >= ranges.size()) {
+      tensor.set(lane, value_of_class(classes[option - ranges.size()], dtype, random).value_or(0));
+    } else if (const Range& range = ranges[option]; is_integral(dtype)) {
+      tensor.set(
+          lane, std::min(range.low + std::floor((range.high - range.low + 1) * share), range.high));
     } else {
+      const auto low = static_cast<double>(range.low);
+      const auto high = static_cast<double>(range.high);
       tensor.set_real(lane, std::clamp(low * (1 - share) + high * share, low, high));
     }
   }
+  return options > 0;
 }
 
 void fill_patterns(Tensor& tensor, uint64_t first) {

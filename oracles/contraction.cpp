@@ -17,12 +17,13 @@ Contraction::Contraction(const Tensor& left, const Tensor& right, const Allowanc
     : left_(left),
       right_(right),
       bound_(left, right, allowances),
+      tf32_(allowances.tf32 && left.dtype() == DType::float32),
       // tf32 has float32's exponents but fewer subnormals, so it too can lose a tiny factor.
-      flushes_(allowances.flush_subnormals || (allowances.tf32 && left.dtype() == DType::float32)) {
-}
+      flushes_(allowances.flush_subnormals || tf32_) {}
 
 bool Contraction::irregular(double factor) const {
-  return !std::isfinite(factor) || (flushes_ && info(left_.dtype()).format.is_subnormal(factor));
+  return !std::isfinite(factor) || (tf32_ && std::abs(factor) > tf32_format.max) ||
+         (flushes_ && info(left_.dtype()).format.is_subnormal(factor));
 }
 
 template <class Real>
@@ -39,9 +40,11 @@ Terms<Real> Contraction::dot(const MatrixProduct& product, int64_t row, int64_t 
       if (std::isfinite(a * b)) {
         terms.flushable += std::abs(a * b);
       } else {
-        terms.may_be_nan = true;
+        terms.may_overflow = true;
       }
     }
+    if (tf32_ && std::max(std::abs(a), std::abs(b)) > tf32_format.max && std::isfinite(a * b))
+      terms.may_overflow = true;
   }
   return terms;
 }

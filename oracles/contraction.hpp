@@ -31,6 +31,7 @@ class Contraction {
   const Tensor& left_;
   const Tensor& right_;
   SumBound bound_;
+  bool tf32_;
   bool flushes_;
 };
 

@@ -40,12 +40,13 @@ class Arithmetic {
 
   /// Widens by `ulps` spacings of the working format; one rounding is a half.
   Value widen(Value x, double ulps) const {
+    x.overflowed = x.overflowed || !(x.magnitude() - working_.max < working_.ulp(working_.max) / 2);
     // The margin covers this code's own rounding, which has at least 11 bits more.
     const Real relative = working_.epsilon * (ulps + 0x1p-8);
     const Real absolute = underflow_ * std::max(ulps, 1.0);
     x.low -= std::abs(x.low) * relative + absolute;
     x.high += std::abs(x.high) * relative + absolute;
-    x.overflowed = x.overflowed || !(x.magnitude() <= working_.max);
+
     return x;
   }
 
@@ -102,15 +103,21 @@ class Arithmetic {
     Value total;
     Real magnitude = 0;
     int64_t nonzero = 0;
+    Real least = 0;
+    Real most = 0;
     for (const Value& term : terms) {
       total = {total.ideal + term.ideal, total.low + term.low, total.high + term.high,
                total.overflowed || term.overflowed};
       magnitude += term.magnitude();
+      least = std::min(least, term.low);
+      most = std::max(most, term.low);
       nonzero += term.magnitude() != 0 ? 1 : 0;
     }
     const double roundoff = working_.unit_roundoff() + std::numeric_limits<Real>::epsilon();
     const Real error = magnitude * accumulated_error(std::max<int64_t>(nonzero - 1, 0), roundoff);
-    return {total.ideal, total.low - error, total.high + error,
+    // Adding terms of one sign never falls below the largest, however coarsely it rounds.
+    const Real low = least < 0 ? total.low - error : std::max(total.low - error, most);
+    return {total.ideal, low, total.high + error,
             total.overflowed || magnitude + error > working_.max};
   }
 

@@ -3,8 +3,6 @@
 namespace opconform::oracles {
 namespace {
 
-constexpr FloatFormat tf32_format{11, 0x1p-10, 0x1p-126, 0x1.ffcp127};
-
 /// Integer overflow has no rule, and a saturating kernel feels it in any partial sum.
 template <class Real>
 void expect_integer_sum(Output& output, int64_t index, const Terms<Real>& terms) {
@@ -28,10 +26,9 @@ const FloatFormat& working_format(DType dtype, const Allowances& allowances) {
 
 double accumulated_error(int64_t roundings, double unit_roundoff) {
   const double first_order = static_cast<double>(roundings) * unit_roundoff;
-  // The usual form breaks down as n u nears 1, where (1 + u)^n - 1 still holds.
-  constexpr double past_any_range = 700;
-  return first_order < 0.5 ? first_order / (1 - first_order)
-                           : std::expm1(std::min(first_order, past_any_range));
+  // The usual form breaks down as n u nears 1. Past a half this continues it: sums and dot products
+  // that round to nearest are never more than n u off.
+  return first_order < 0.5 ? first_order / (1 - first_order) : 2 * first_order;
 }
 
 Granularity::Granularity(const Tensor& tensor) {
@@ -103,8 +100,8 @@ Acceptable SumBound::acceptable(const FloatFormat& format, const Terms<Real>& te
           ? Acceptable::between(format, terms.sum, terms.sum - bound, terms.sum + bound)
           : Acceptable::exactly(static_cast<double>(terms.non_finite));
   const Real larger_side = (terms.magnitude + std::abs(terms.sum)) / 2;
-  if (larger_side + bound > working_.max) result.nan = result.infinities = true;
-  if (terms.may_be_nan) result.nan = true;
+  if (larger_side + bound > working_.max || terms.may_overflow)
+    result.nan = result.infinities = true;
   return result;
 }
 

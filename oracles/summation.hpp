@@ -13,6 +13,8 @@ inline constexpr std::string_view sum_verdict =
     "Integers "
     "are exact, and unspecified if some order overflows.";
 
+inline constexpr FloatFormat tf32_format{11, 0x1p-10, 0x1p-126, 0x1.ffcp127};
+
 /// The format that a kernel is held to compute in: float32 for 16-bit floats, unless allowed.
 const FloatFormat& working_format(DType dtype, const Allowances& allowances);
 
@@ -27,7 +29,7 @@ struct Terms {
   int64_t nonzero = 0;
   Real non_finite = 0;  ///< The sum of the other terms: 0, an infinity or NaN.
   Real flushable = 0;   ///< The part of `magnitude` that has a subnormal factor, if allowed to go.
-  bool may_be_nan = false;
+  bool may_overflow = false;  ///< Or give NaN, by way of what is allowed to happen to a factor.
 
   void add(Real term) {
     if (std::isfinite(term)) {

@@ -1,10 +1,10 @@
 #include "reports/tensor_json.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <charconv>
 
+#include "framework/core/memory.hpp"
 #include "framework/core/text.hpp"
 
 namespace opconform::reports {
@@ -135,14 +135,9 @@ Shape read_extents(const Field& field) {
 
 Shape read_shape(const Field& field, DType dtype) {
   const Shape shape = read_extents(field);
-  Shape nonzero = shape;
-  std::erase(nonzero, 0);
-  if (element_count(nonzero) > max_elements)
-    field.fail(fmt::format("it is past the limit of {} elements", max_elements));
-  constexpr int64_t copies_in_a_replay = 8;
-  if (element_count(shape) * info(dtype).size >
-      sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / copies_in_a_replay) {
-    field.fail("the tensor needs more than an eighth of this machine's memory");
+  if (!within_limits(dtype, shape)) {
+    field.fail(fmt::format("it is past the limit of {} elements on this machine",
+                           elements_that_fit(dtype)));
   }
   return shape;
 }
@@ -176,8 +171,9 @@ Shape read_strides(const Field& field, const Tensor& tensor) {
   Int128 span = 0;
   for (size_t axis = 0; axis < shape.size(); ++axis)
     span += Int128{layout.strides[axis]} * (shape[axis] - 1);
-  if (span > max_elements)
-    field.fail(fmt::format("they reach past the limit of {} elements", max_elements));
+  if (const int64_t limit = elements_that_fit(tensor.dtype()); span > limit) {
+    field.fail(fmt::format("they reach past the limit of {} elements on this machine", limit));
+  }
   if (!free_of_overlap(layout, shape)) field.fail("they put two elements in one place");
   Tensor repeated = tensor;
   repeat_along_broadcast_axes(repeated, layout);

@@ -60,7 +60,13 @@ bool Condition::admits_text(std::string_view spelled) const {
 }
 
 bool Condition::admits_value(Number x, DType dtype) const {
-  return (std::isfinite(x) && admits(x)) || std::ranges::count(words, value_class(x, dtype)) > 0;
+  // "0.1" means the dtype's own 0.1.
+  const auto names_it = [&](const Range& range) {
+    return range.low == range.high && !is_integral(dtype) &&
+           info(dtype).format.nearest(range.low) == x;
+  };
+  return (std::isfinite(x) && (admits(x) || std::ranges::any_of(ranges, names_it))) ||
+         std::ranges::count(words, value_class(x, dtype)) > 0;
 }
 
 const Condition* find_condition(const Conditions& conditions, std::string_view feature) {

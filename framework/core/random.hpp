@@ -48,7 +48,8 @@ class Random {
     int64_t rest = between(0, total - 1);
     int index = 0;
     for (const int weight : weights) {
-      if ((rest -= weight) < 0) break;
+      rest -= weight;
+      if (rest < 0) break;
       ++index;
     }
     return index;

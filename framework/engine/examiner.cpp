@@ -91,7 +91,7 @@ void Examiner::test_statistics(const Exam& exam, const Reply& reply, Verdict& ve
   const auto run_another = [&](const Case& other) {
     const spec::Assessment assessment = assess(spec_, other);
     if (assessment.broken != nullptr) throw SpecError("its statistics make an invalid call");
-    const Request request{other, assessment.signature, first_poison};
+    const Request request{other, assessment.signature, first_poison, hasty_};
     Reply answer = std::move(executor_.run({&request, 1})[0]);
     Verdict judged = judge(view(other), assessment, answer);
     if (!judged.passed() || answer.status != Reply::Status::ok)
@@ -119,7 +119,7 @@ std::vector<Verdict> Examiner::examine(std::span<const Exam> exams) {
   std::vector<Request> requests;
   requests.reserve(exams.size());
   for (const Exam& exam : exams)
-    requests.push_back({exam.call, exam.assessment.signature, first_poison});
+    requests.push_back({exam.call, exam.assessment.signature, first_poison, hasty_});
   const std::vector<Reply> replies = executor_.run(requests);
 
   std::vector<Verdict> verdicts;
@@ -136,7 +136,7 @@ std::vector<Verdict> Examiner::examine(std::span<const Exam> exams) {
         verdict.failed_as(Kind::wrong_value) || verdict.failed_as(Kind::inaccurate);
     if (has_values && (wrong_values || (exam.repeat && verdict.passed()))) {
       repeated.push_back(i);
-      requests.push_back({exam.call, exam.assessment.signature, second_poison});
+      requests.push_back({exam.call, exam.assessment.signature, second_poison, hasty_});
     }
   }
   for (size_t done = 0; done < repeated.size();) {

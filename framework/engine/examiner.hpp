@@ -7,14 +7,16 @@ namespace opconform::engine {
 struct Exam {
   const Case& call;
   const spec::Assessment& assessment;
-  bool repeat;  ///< Run it twice even if it passes. One that fails always is.
+  bool repeat;  ///< Run it twice even if it passes. One with wrong values always is.
 };
 
 /// Puts cases of one op through every check.
 class Examiner {
  public:
-  Examiner(Executor& executor, const spec::OpSpec& spec, const Allowances& allowances)
-      : executor_(executor), spec_(spec), allowances_(allowances) {}
+  /// `hasty` is as in Request.
+  Examiner(Executor& executor, const spec::OpSpec& spec, const Allowances& allowances,
+           bool hasty = false)
+      : executor_(executor), spec_(spec), allowances_(allowances), hasty_(hasty) {}
 
   /// Verdicts in order, for at least the first. It stops after one that ends the worker.
   std::vector<Verdict> examine(std::span<const Exam> exams);
@@ -32,6 +34,7 @@ class Examiner {
   Executor& executor_;
   const spec::OpSpec& spec_;
   Allowances allowances_;
+  bool hasty_;
   int64_t further_work_ = 0;
 };
 

@@ -10,6 +10,8 @@ struct Request {
   const Case& call;
   const spec::Signature& signature;
   uint8_t poison;
+  /// Once the op has hung for the whole timeout, a far shorter wait will do for this call.
+  bool hasty = false;
 };
 
 struct Reply {
@@ -20,6 +22,7 @@ struct Reply {
   std::string message;  ///< The reason for a status other than `failed`, or a kernel's note.
   Failure failure;      ///< For `failed`: seen without an oracle.
   bool ended_worker = false;
+  bool cut_short = false;  ///< A hang that was not given the whole timeout.
 };
 
 /// Whatever answers calls of one op: a worker process, or the faulty references of `audit`.

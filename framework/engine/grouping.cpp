@@ -22,15 +22,19 @@ auto precedence(const spec::OpSpec& spec, const Finding& finding) {
                     fingerprint(finding.smallest), finding.shrink.evaluations, finding.shrink.from);
 }
 
+/// The special values that a finding needs. Needing ordinary ones can be an accident of its case.
+std::string values_of(const Finding& finding) {
+  const Condition* values = find_condition(finding.region, "values");
+  return values == nullptr || values->text == "normal" || values->text == "zero" ? ""
+                                                                                 : values->text;
+}
+
 bool lies_in(const spec::OpSpec& spec, const Finding& finding, const Finding& other) {
   const Region region = region_of(other);
   return finding.backend == other.backend && finding.smallest.op == other.smallest.op &&
          std::ranges::count(region.kinds, finding.failure.kind) > 0 &&
          contains(region, spec::Call(spec, finding.smallest), assess(spec, finding.smallest)) &&
-         // Every case has ordinary values in it, so here the class that matters must be the same.
-         (!find_condition(other.region, "values") ||
-          (find_condition(finding.region, "values") &&
-           *find_condition(finding.region, "values") == *find_condition(other.region, "values")));
+         values_of(finding) == values_of(other);
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 
 #include "framework/core/text.hpp"
 #include "framework/engine/outline.hpp"
+#include "framework/spec/features.hpp"
 #include "generators/shrink/simplicity.hpp"
+#include "generators/shrink/transplant.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -92,12 +94,32 @@ class Retrial {
   bool has_certain_ = false;  ///< Whether a repeatable variation has failed.
 };
 
-Retrial::Wanted outside(const Regions& regions) {
-  return [&regions](const spec::Call& call, const spec::Assessment& assessment,
-                    const Verdict& verdict) { return !cover(regions, call, assessment, verdict); };
+Retrial::Wanted outside(const Regions& regions, Examiner& examiner) {
+  return [&](const spec::Call& call, const spec::Assessment& assessment, const Verdict& verdict) {
+    return !attribute(regions, call, assessment, verdict, examiner);
+  };
 }
 
 }  // namespace
+
+std::optional<size_t> attribute(Regions regions, const spec::Call& call,
+                                const spec::Assessment& assessment, const Verdict& verdict,
+                                Examiner& examiner) {
+  const std::optional<size_t> place = cover(regions, call, assessment, verdict);
+  if (!place || !regions[*place].any_values || verdict.wrong.empty()) return place;
+  // Only special values make a finding of their own, so no others are worth the extra call.
+  static const Condition special = Condition::parse("values", "nan,inf,-inf,subnormal,-0.0");
+  if (!holds(special, spec::Quantifier::some, call, assessment)) return place;
+  Case plain = call.as_case();
+  generators::transplant(plain, call.as_case(), generators::Transplant::plain);
+  const spec::Assessment of_plain = assess(call.spec(), plain);
+  if (of_plain.needs_validation() || !examiner.examine(plain, of_plain, false).passed())
+    return place;
+  for (Region& region : regions) {
+    if (region.any_values) region.kinds.clear();
+  }
+  return cover(regions, call, assessment, verdict);
+}
 
 Finding make_finding(const Cell& cell, Case call, Failure failure) {
   std::string text = describe_call(cell.spec, call);
@@ -112,7 +134,9 @@ Finding make_finding(const Cell& cell, Case call, Failure failure) {
 bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness) {
   const Case& call = witness.candidate.drawn.call;
   return !fails_by_chance(spec::Call(cell.spec, call), witness.verdict.failure->kind) ||
-         Retrial(cell, examiner, witness).fails(call, outside(cell.known)).value_or(false);
+         Retrial(cell, examiner, witness)
+             .fails(call, outside(cell.known, examiner))
+             .value_or(false);
 }
 
 Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,
@@ -120,15 +144,15 @@ Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witnes
   Regions taken = cell.known;
   taken.insert(taken.end(), found.begin(), found.end());
   Retrial retrial(cell, examiner, witness);
-  generators::Shrunk shrunk = retrial.shrink(witness.candidate.drawn, outside(taken));
+  generators::Shrunk shrunk = retrial.shrink(witness.candidate.drawn, outside(taken, examiner));
   if (!found.empty() && shrunk.needs_its_values) {
     // A special value may have stayed only because it kept the case out of an earlier region.
-    shrunk = retrial.shrink(std::move(shrunk.drawn), outside(cell.known), true);
+    shrunk = retrial.shrink(std::move(shrunk.drawn), outside(cell.known, examiner), true);
   }
   Finding finding = retrial.finding_for(std::move(shrunk.drawn.call));
   const auto admit = cell.source->shrink_problem(nullptr).admit;
   outline(finding, cell, shrunk.needs_its_values, [&](const Case& call) {
-    return admit(call) ? retrial.fails(call, outside(cell.known)) : std::nullopt;
+    return admit(call) ? retrial.fails(call, outside(cell.known, examiner)) : std::nullopt;
   });
   return finding;
 }

@@ -12,6 +12,12 @@ struct Witness {
   Verdict verdict;
 };
 
+/// As `cover`, but a failure that goes away with plain data does not belong to a finding that
+/// stays.
+std::optional<size_t> attribute(Regions regions, const spec::Call& call,
+                                const spec::Assessment& assessment, const Verdict& verdict,
+                                Examiner& examiner);
+
 /// A finding for a case as it stands.
 Finding make_finding(const Cell& cell, Case call, Failure failure);
 

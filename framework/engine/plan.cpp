@@ -1,9 +1,9 @@
 #include "framework/engine/plan.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "framework/core/errors.hpp"
+#include "framework/core/memory.hpp"
 #include "framework/core/names.hpp"
 #include "framework/spec/features.hpp"
 
@@ -52,14 +52,6 @@ void check_condition(const Condition& condition, const std::vector<const spec::O
   std::ranges::sort(features);
   features.erase(std::unique(features.begin(), features.end()), features.end());
   reject_name("feature", condition.feature, features);
-}
-
-/// A case is held about this many times over: by the judge, on the wire and in the worker.
-int64_t elements_that_fit(DType dtype, int64_t jobs) {
-  constexpr int64_t copies = 10;
-  const int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  // Never below what a default run draws, so that its cases are the same on every machine.
-  return std::clamp(memory / copies / jobs / info(dtype).size, int64_t{1} << 26, max_elements);
 }
 
 void add_blocks(Plan& plan, int64_t count, bool sweeps) {
@@ -122,6 +114,7 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
       selection.jobs);
   Plan plan;
   for (const Backend* backend : loaded) {
+    std::map<const spec::OpSpec*, std::shared_ptr<HangRecord>> hangs;
     for (const auto& [spec, dtype] : pairs) {
       Cell& cell = plan.cells.emplace_back(make_cell(*backend, *spec, dtype, policy));
       if (cell.support == nullptr) continue;
@@ -129,11 +122,16 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
       domain.dtype = dtype;
       domain.where = selection.where;
       domain.most_elements = elements_that_fit(dtype, busy_jobs);
+      cell.hangs = hangs.try_emplace(spec, std::make_shared<HangRecord>()).first->second;
       cell.source.emplace(*spec, std::move(domain));
       add_blocks(plan, selection.cases, false);
       if (selection.exhaustive && dtype == DType::float32)
         add_blocks(plan, cell.source->sweep_cases(), true);
     }
+  }
+  if (selection.exhaustive && std::ranges::none_of(plan.blocks, &Block::sweeps)) {
+    throw InputError(
+        "--exhaustive needs a unary op in float32, and no --where on shapes, values or strides");
   }
   return plan;
 }

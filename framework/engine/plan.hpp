@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framework/engine/backend.hpp"
-#include "framework/engine/regions.hpp"
+#include "framework/engine/hang_record.hpp"
 #include "framework/spec/case_source.hpp"
 
 namespace opconform::engine {
@@ -38,6 +38,7 @@ struct Cell {
   Allowances allowances;
   Regions known;
   std::optional<spec::CaseSource> source;
+  std::shared_ptr<HangRecord> hangs;  ///< Shared with the op's other dtypes.
 
   /// With nothing counted yet.
   Coverage blank_coverage() const { return {backend.summary().name, spec.name, dtype}; }
@@ -45,7 +46,7 @@ struct Cell {
   std::string why_unsupported() const;
 };
 
-/// With no source.
+/// With no source and no record of hangs.
 Cell make_cell(const Backend& backend, const spec::OpSpec& spec, DType dtype, const Policy& policy);
 
 /// A stretch of a cell's cases. It is cut the same way however many jobs there are.

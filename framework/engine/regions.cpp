@@ -31,6 +31,7 @@ Regions known_regions(const std::vector<KnownRule>& rules, const std::string& ba
 
 Region region_of(const Finding& finding) {
   Region region{{finding.failure.kind}, finding.region};
+  region.any_values = std::ranges::count(finding.indifferent, "values") > 0;
   // Where a kernel is plainly wrong, some of its results are bound to land near the right ones.
   if (finding.failure.kind == Kind::wrong_value) region.kinds.push_back(Kind::inaccurate);
   return region;

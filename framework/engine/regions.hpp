@@ -10,6 +10,7 @@ struct Region {
   Conditions conditions;
   std::optional<double> max_ulps;
   std::optional<size_t> rule;  ///< Its place among the known rules, if it is one.
+  bool any_values = false;     ///< Its finding fails on plain data too.
 };
 using Regions = std::vector<Region>;
 

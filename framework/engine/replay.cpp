@@ -103,7 +103,7 @@ Report replay(const spec::Catalog& catalog, const Backends& backends,
   Report report = blank_report(backends, policy);
   for (const auto& backend : backends) {
     WorkerExecutor executor(*backend);
-    executor.be_patient();
+
     for (const SavedCase& saved : cases) {
       const spec::OpSpec& spec = catalog.named(saved.call.op);
       blaming_spec(spec, [&] { replay_one(report, spec, saved, executor, policy); });

@@ -112,7 +112,7 @@ class Run {
     const Cell& cell = cell_of(finding);
     WorkerExecutor executor(cell.backend);
     executor.select(*cell.support);
-    executor.be_patient();
+
     const Verdict verdict = Examiner(executor, cell.spec, cell.allowances)
                                 .examine(finding.smallest, assess(cell.spec, finding.smallest));
     finding.shrink.confirmed = verdict.failed_as(finding.failure.kind);
@@ -124,7 +124,7 @@ class Run {
     const Cell& cell = plan_.cells[group.hits.cell];
     WorkerExecutor executor(cell.backend);
     executor.select(*cell.support);
-    Examiner examiner(executor, cell.spec, cell.allowances);
+    Examiner examiner(executor, cell.spec, cell.allowances, true);
     const Witness& witness = group.hits.smallest;
     const bool repeats =
         examiner.examine(witness.candidate.drawn.call, witness.candidate.assessment)

@@ -33,7 +33,8 @@ class BlockSearch {
       : cell_(plan.cells[block.cell]),
         block_(block),
         seed_(seed),
-        examiner_(executor, cell_.spec, cell_.allowances),
+        examiner_(executor, cell_.spec, cell_.allowances, true),
+        patient_examiner_(executor, cell_.spec, cell_.allowances),
         result_{cell_.blank_coverage()},
         regions_(cell_.known),
         deaths_(regions_.size()),
@@ -46,6 +47,7 @@ class BlockSearch {
       for (const Pending& each : pending_)
         exams.push_back({each.candidate.drawn.call, each.candidate.assessment, each.repeat});
       for (Verdict& verdict : examiner_.examine(exams)) {
+        if (verdict.cut_short) settle_hang(pending_.front(), verdict);
         count_verdict(result_.coverage, verdict, pending_.front().elements);
         if (verdict.failure) {
           const Kind kind = verdict.failure->kind;
@@ -69,6 +71,16 @@ class BlockSearch {
         return true;
     }
     return all_deaths_ >= most_deaths;
+  }
+
+  /// A call that was cut short may only be slow, unless it is small and where hangs are known to
+  /// be.
+  void settle_hang(const Pending& pending, Verdict& verdict) {
+    const auto& [drawn, assessment] = pending.candidate;
+    if (pending.elements <= batch_elements &&
+        cell_.hangs->explains(spec::Call(cell_.spec, drawn.call), assessment))
+      return;
+    verdict = patient_examiner_.examine(drawn.call, assessment, pending.repeat);
   }
 
   std::optional<spec::Candidate> draw(int64_t number) const {
@@ -105,19 +117,18 @@ class BlockSearch {
 
   void record(Kind kind, Witness witness) {
     const spec::Call call(cell_.spec, witness.candidate.drawn.call);
-    const auto place_among = [&](const Regions& regions) {
-      return cover(regions, call, witness.candidate.assessment, witness.verdict);
-    };
+    const spec::Assessment& assessment = witness.candidate.assessment;
     const int deaths = !witness.verdict.ended_worker ? 0 : kind == Kind::hang ? cost_of_a_hang : 1;
     all_deaths_ += deaths;
-    if (const auto known = place_among(cell_.known)) {
+    if (const auto known = cover(cell_.known, call, assessment, witness.verdict)) {
       ++counts().known;
       deaths_[*known] += deaths;
+      if (kind == Kind::hang) cell_.hangs->add(cell_.known[*known]);
       return record_known(*known, kind, std::move(witness));
     }
     ++counts().failed;
     const size_t first_new = cell_.known.size();
-    if (const auto place = place_among(regions_)) {
+    if (const auto place = attribute(regions_, call, assessment, witness.verdict, examiner_)) {
       deaths_[*place] += deaths;
       if (*place >= first_new) ++result_.findings[*place - first_new].failures;
       return;
@@ -151,6 +162,7 @@ class BlockSearch {
     regions_.push_back(
         region_of(result_.findings.emplace_back(minimize_new(cell_, examiner_, witness, found))));
     deaths_.push_back(deaths);
+    if (witness.verdict.failed_as(Kind::hang)) cell_.hangs->add(regions_.back());
   }
 
   void record_known(size_t region, Kind kind, Witness witness) {
@@ -170,6 +182,7 @@ class BlockSearch {
   const Block& block_;
   uint64_t seed_;
   Examiner examiner_;
+  Examiner patient_examiner_;
   BlockResult result_;
   Regions regions_;          ///< The known ones, then one for each finding.
   std::vector<int> deaths_;  ///< For each region.

@@ -128,7 +128,8 @@ Verdict judge(const spec::Call& call, const spec::Assessment& assessment, const 
                     fmt::format("the call breaks rule {}: {}", broken->id, broken->text)}};
   }
   if (reply.status == Reply::Status::failed)
-    return {.failure = reply.failure, .ended_worker = reply.ended_worker};
+    return {
+        .failure = reply.failure, .ended_worker = reply.ended_worker, .cut_short = reply.cut_short};
 
   Verdict verdict{check_types(assessment.signature, reply.outputs)};
   if (!verdict.failure) verdict = judge_values(call, reply.outputs);

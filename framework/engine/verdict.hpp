@@ -13,6 +13,7 @@ struct Verdict {
   Accuracy accuracy;
   std::optional<Histogram> histogram;
   bool ended_worker = false;
+  bool cut_short = false;  ///< As in Reply.
 
   bool passed() const { return !failure && !unsupported; }
   bool failed_as(Kind kind) const { return failure && failure->kind == kind; }

@@ -92,12 +92,11 @@ Reply WorkerExecutor::decode(const wire::Result& result) const {
   throw wire::Garbled();
 }
 
-TimeLimit WorkerExecutor::time_limit() const {
-  const Seconds timeout = backend_.timeout();
-  if (patient_ || !op_->has_hung) return {timeout};
+TimeLimit WorkerExecutor::short_limit() const {
   const Seconds ample =
       20 * std::chrono::duration<double, std::nano>(op_->slowest_nanoseconds.load());
-  return {std::min(timeout, std::max(ample, Seconds{1})), std::max(ample, Seconds{0.03})};
+  return {std::min(backend_.timeout(), std::max(ample, Seconds{1})),
+          std::max(ample, Seconds{0.03})};
 }
 
 Reply WorkerExecutor::bury(Event event) {
@@ -127,8 +126,10 @@ std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
   }
   channel.progress().reply_bytes = 0;
   channel.send(write.size());
+  const bool hasty = requests[0].hasty && op_->has_hung;
   const auto [event, size] =
-      worker_->await_reply(time_limit(), std::max(backend_.timeout(), least_handling_time));
+      worker_->await_reply(hasty ? short_limit() : TimeLimit{backend_.timeout()},
+                           std::max(backend_.timeout(), least_handling_time));
 
   std::vector<Reply> replies;
   replies.reserve(requests.size());
@@ -145,6 +146,7 @@ std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
   }
   const bool broke_down = !replies.empty() && replies.back().ended_worker;
   if (!broke_down && replies.size() < requests.size()) replies.push_back(bury(event));
+  replies.back().cut_short = hasty && replies.back().failure.kind == Kind::hang;
   if (event != Event::replied || replies.back().ended_worker) worker_.reset();
   return replies;
 }

@@ -13,20 +13,18 @@ class WorkerExecutor final : public Executor {
   const Backend& backend() const { return backend_; }
   /// Later requests are for this op.
   void select(const OpSupport& op) { op_ = &op; }
-  /// Gives every call the whole timeout, even once the op is known to hang.
-  void be_patient() { patient_ = true; }
 
   std::vector<Reply> run(std::span<const Request> requests) override;
 
  private:
   void encode(const Request& request);
   Reply decode(const wire::Result& result) const;
-  TimeLimit time_limit() const;
+  TimeLimit short_limit() const;
   Reply bury(WorkerProcess::Event event);
 
   const Backend& backend_;
   const OpSupport* op_ = nullptr;
-  bool patient_ = false;
+
   std::unique_ptr<WorkerProcess> worker_;
   wire::Call call_;
   wire::Result result_;

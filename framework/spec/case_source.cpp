@@ -36,7 +36,9 @@ CaseSource::CaseSource(const OpSpec& spec, generators::Domain domain)
 int64_t CaseSource::sweep_cases() const {
   const int bits = 8 * info(domain_.dtype).size;
   const bool narrows_data = std::ranges::any_of(domain_.where, [&](const Condition& condition) {
-    return condition.feature != "dtype" &&
+    const std::string& feature = condition.feature;
+    if (feature == "layout") return !condition.admits("contiguous");
+    return feature != "dtype" && feature != "in_place" && feature != "broken_rule" &&
            std::ranges::count(domain_.variants, condition.feature, &generators::Variant::name) ==
                0 &&
            std::ranges::count(spec_.attributes, condition.feature, &AttributeSpec::name) == 0;
@@ -105,13 +107,15 @@ std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
 bool CaseSource::fits(const Case& call, const Assessment& assessment, bool as_filled) const {
   if (assessment.needs_validation() && !domain_.validates) return false;
   const auto too_large = [&](const TensorType& output) {
-    return element_count(output.shape) > domain_.most_elements;
+    return element_count(output.shape) > domain_.most_elements ||
+           std::ranges::any_of(output.shape, [](int64_t extent) { return extent > max_elements; });
   };
   if (std::ranges::any_of(assessment.signature.outputs, too_large)) return false;
   return std::ranges::all_of(domain_.where, [&](const Condition& condition) {
     if (as_filled && condition.feature == "values" && condition.words.empty() &&
         std::ranges::all_of(call.data_inputs(), [&](const Input* input) {
-          return input->tensor.size() == 0 || condition.admits(input->tensor.number(0));
+          return input->tensor.size() == 0 ||
+                 condition.admits_value(input->tensor.number(0), input->tensor.dtype());
         })) {
       return true;
     }

@@ -19,7 +19,7 @@ class Tally {
 
   void operator()(int64_t number) { count(condition_.admits(static_cast<Number>(number))); }
   void operator()(double number) { count(condition_.admits_value(number, DType::float64)); }
-  void operator()(const std::string& word) { count(condition_.admits(word)); }
+  void operator()(const std::string& word) { count(condition_.admits_text(word)); }
   template <class T>
   void operator()(const std::vector<T>& list) {
     if (list.empty()) count(condition_.admits("empty"));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/core/errors.hpp"
+#include "framework/core/memory.hpp"
 #include "framework/core/names.hpp"
 #include "framework/core/text.hpp"
 #include "framework/spec/call.hpp"
@@ -97,6 +98,10 @@ void normalize_inputs(const OpSpec& spec, Case& call) {
   for (size_t i = 0; i < spec.inputs.size(); ++i) {
     if (i < call.inputs.size() && call.inputs[i]) {
       call.inputs[i]->role = spec.inputs[i].role;
+      if (spec.inputs[i].role == Role::parameter && call.inputs[i]->layout != Layout()) {
+        throw InputError(fmt::format("inputs[{}]: '{}' is a parameter, and only data has a layout",
+                                     i, spec.inputs[i].name));
+      }
     } else if (!spec.inputs[i].optional) {
       throw InputError(fmt::format("inputs[{}]: {} needs '{}'", i, spec.name, spec.inputs[i].name));
     }
@@ -109,9 +114,10 @@ void check_outputs(const OpSpec& spec, const Case& call, const Signature& signat
         fmt::format("outputs: this call has {}, not {}", signature.outputs.size(), call.outputs));
   }
   for (const TensorType& output : signature.outputs) {
-    if (element_count(output.shape) > max_elements || std::ssize(output.shape) > max_rank) {
-      throw InputError(fmt::format("the output {} is past the limits of rank {} and {} elements",
-                                   to_text(output), max_rank, max_elements));
+    if (!within_limits(output.dtype, output.shape)) {
+      throw InputError(fmt::format(
+          "the output {} is past the limits of rank {} and, on this machine, {} elements",
+          to_text(output), max_rank, elements_that_fit(output.dtype)));
     }
   }
   if (call.in_place && !(spec.in_place && call.inputs[0]->layout.strides.empty() &&

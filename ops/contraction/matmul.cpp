@@ -50,11 +50,12 @@ void draw_matmul(Draw& draw) {
   left.insert(left.end(), {m, k});
   right.insert(right.end(), {k, n});
   const Condition* ranks = draw.where("rank");
-  const double vectors = draw.where("shape") || (ranks && !ranks->admits(1)) ? 0 : 0.08;
+  const bool large = draw.turn().scale != generators::Scale::ordinary;
+  const double vectors = large || draw.where("shape") || (ranks && !ranks->admits(1)) ? 0 : 0.08;
   if (draw.chance("a_is_vector", vectors)) left = {k};
   if (draw.chance("b_is_vector", vectors)) right = {k};
-  draw.data(left, {.terms = k, .mixes_elements = true});
-  draw.data(right, {.terms = k, .mixes_elements = true, .never_sparse = true});
+  draw.data(left, {.terms = k});
+  draw.data(right, {.terms = k, .never_sparse = true});
 }
 
 bool break_inner_extent(Draw& draw) {

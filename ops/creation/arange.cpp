@@ -64,7 +64,8 @@ void add_arange(Catalog& catalog) {
                    {"span", "the distance from start to limit", span_of},
                    {"rounds", "1 if an element may need rounding, else 0", may_round}};
   spec.draw = [](Draw& draw) {
-    const auto [start, limit, delta] = draw_progression(draw, draw.dtype(), {"start", "delta"});
+    const auto [start, limit, delta] =
+        draw_progression(draw, draw.dtype(), {"start", "limit", "delta"});
     for (const Number value : {start, limit, delta})
       draw.parameter(Tensor::scalar(draw.dtype(), value));
   };

@@ -69,8 +69,9 @@ void draw_paddle_arange(Draw& draw) {
   // As Python's floats are: more precise than the output.
   const bool doubles = draw.dtype() == DType::float32 && draw.chance("double_arguments", 0.25);
   const DType natural = doubles ? DType::float64 : draw.dtype();
-  const Progression given =
-      draw_progression(draw, natural, {has_end ? "start" : nullptr, has_step ? "step" : nullptr});
+  const Progression given = draw_progression(
+      draw, natural,
+      {has_end ? "start" : nullptr, has_end ? "end" : "start", has_step ? "step" : nullptr});
   const Progression cast = given.rounded_to(draw.dtype());
   if (!cast.finite() || cast.step == 0 || cast.exact_length() > 2 * given.exact_length() + 64)
     throw generators::Rejected();

@@ -141,8 +141,13 @@ Progression draw_progression(Draw& draw, DType dtype, ProgressionNames names) {
         draw.value(names.step, dtype, 1, [&] { return sample_step(random, dtype, mild); });
   if (progression.step == 0 || !progression.finite()) throw generators::Rejected();
   progression.end = place_end(draw, dtype, progression, length);
+  const bool end_is_asked = draw.where(names.end) != nullptr;
+  if (end_is_asked)
+    progression.end = draw.value(names.end, dtype, 0, [&] { return progression.end; });
   // Next to a large start, one spacing of the dtype can hold any number of steps.
-  if (progression.exact_length() > 2 * length + 64) throw generators::Rejected();
+  if (!progression.finite() ||
+      progression.exact_length() > (end_is_asked ? 1 << 24 : 2 * length + 64))
+    throw generators::Rejected();
   return progression;
 }
 

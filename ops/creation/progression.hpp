@@ -26,6 +26,7 @@ struct Progression {
 /// The names of a range's choices; a null start or step stays at 0 or 1.
 struct ProgressionNames {
   const char* start;
+  const char* end;
   const char* step;
 };
 

@@ -27,8 +27,8 @@ PaddedAxes read_axes(const Call& call) {
     seen[*axis] = true;
     // Past this the output is over every limit anyway, and sums of widths could overflow.
     const auto width = [&](int64_t at) {
-      return std::clamp(static_cast<int64_t>(pads.integer(at)), -4 * max_elements,
-                        4 * max_elements);
+      return std::clamp(static_cast<int64_t>(pads.integer(at)), -(int64_t{1} << 60),
+                        int64_t{1} << 60);
     };
     axes[*axis].before = width(i);
     axes[*axis].after = width(count + i);

@@ -78,15 +78,15 @@ Shape padded_shape(const PaddedAxes& axes) {
 void draw_widths(Draw& draw, PaddedAxes& axes, size_t axis, int64_t most) {
   PaddedAxis& padded = axes[axis];
   const auto sample = [&] {
-    int64_t input = 1;
-    int64_t output = 1;
+    double input = 1;
+    double output = 1;
     for (const PaddedAxis& each : axes) {
-      input *= std::max<int64_t>(each.extent, 1);
-      output *= std::max<int64_t>(each.padded(), 1);
+      input *= static_cast<double>(std::max<int64_t>(each.extent, 1));
+      output *= static_cast<double>(std::max<int64_t>(each.padded(), 1));
     }
-    const int64_t budget = 2 * input + 4096;
-    const int64_t room =
-        std::max<int64_t>(budget - output, 0) / (output / std::max<int64_t>(padded.padded(), 1));
+    const double growth = std::max((2 * input + 4096) / output - 1, 0.0);
+    const auto room =
+        static_cast<int64_t>(growth * static_cast<double>(std::max<int64_t>(padded.padded(), 1)));
     return std::min(sample_width(draw.random(), padded.extent, 0.08), room);
   };
   const int key_axis = static_cast<int>(axis);

@@ -18,6 +18,7 @@ void expect_softmax(const Call& call, Output& output) {
   using Value = oracles::Interval<Real>;
   const Tensor& input = call.input(0);
   const oracles::Arithmetic<Real> math(input.dtype(), call.allowances());
+  if (input.size() == 0) return;
   std::vector<Value> powers;
   for_each_slice(rows_of(call), [&](int64_t /*row*/, auto offsets) {
     double largest = -infinity;
@@ -38,10 +39,9 @@ void expect_softmax(const Call& call, Output& output) {
       const double x = input.real(i);
       if (x == -infinity || x == largest)
         return powers.push_back(Value::exactly(x == largest ? 1 : 0));
-      // Kernels often go through exp2, which rounds the argument and its factor once more each.
-      const Value shifted =
-          math.widen(math.subtract(Value::exactly(x), Value::exactly(largest)), 1);
-      powers.push_back(math.exp(shifted));
+      // The subtraction rounds once. Kernels that go through exp2 then round a factor and a
+      // product.
+      powers.push_back(math.exp(math.widen(Value::exactly(Real{x} - largest), 1.5)));
     });
     const Value total = math.sum(powers);
     auto power = powers.begin();
@@ -96,9 +96,14 @@ void add_softmax(Catalog& catalog) {
   spec.draw = [](Draw& draw) {
     // Where exp overflows or vanishes, if the maximum is not taken off.
     static constexpr std::array thresholds{11.09, 88.73, 103.98, 709.79, 745.14};
-    const Shape shape = draw.shape({.least_rank = 1});
-    draw.data(shape, {.thresholds = thresholds, .mixes_elements = true});
-    if (draw.present("axis")) draw.set("axis", draw.axis("axis", static_cast<int>(shape.size())));
+    const Shape shape = draw.shape({.least_rank = 1, .axis_feature = "terms"});
+    const int rank = static_cast<int>(shape.size());
+    const bool sets_axis = draw.present("axis");
+    const int64_t axis = sets_axis ? draw.axis("axis", rank) : -1;
+    if (sets_axis) draw.set("axis", axis);
+    draw.data(shape, {.thresholds = thresholds,
+                      .terms = shape[*oracles::resolve_axis(axis, rank)],
+                      .seeks_maximum = true});
   };
   spec.signature = [](const Call& call) {
     rows_of(call);

@@ -11,6 +11,11 @@ void expect_sums(const Call& call, const oracles::Slices& slices, Output& output
     for_each_slice(slices, [&](int64_t slice, auto offsets) {
       oracles::Terms<Real> terms;
       offsets([&](int64_t i) { terms.add(data.as<Real>(i)); });
+      if (call.allowances().flush_subnormals) {
+        offsets([&](int64_t i) {
+          if (output.format().is_subnormal(data.real(i))) terms.flushable += std::abs(data.real(i));
+        });
+      }
       bound.expect(output, slice, terms);
     });
   });

@@ -33,13 +33,13 @@ Signature reduction_signature(const Call& call) {
 }
 
 void draw_reduction(Draw& draw, bool sums) {
-  const Shape shape = draw.shape();
+  const Shape shape = draw.shape({.axis_feature = "terms"});
   const int rank = static_cast<int>(shape.size());
   const bool lists_axes = draw.present("axes", 0.8);
   const std::vector<int64_t> axes = lists_axes ? draw.axes("axes", rank) : std::vector<int64_t>();
   int64_t terms = axes.empty() ? element_count(shape) : 1;
   for (const int64_t axis : axes) terms *= shape[*oracles::resolve_axis(axis, rank)];
-  draw.data(shape, {.terms = sums ? terms : 0, .mixes_elements = true});
+  draw.data(shape, {.terms = terms, .seeks_maximum = !sums});
   if (lists_axes) draw.parameter(Tensor::list(DType::int64, axes));
   draw.flag("keepdims", true);
   draw.flag("noop_with_empty_axes", false);
