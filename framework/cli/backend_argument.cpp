@@ -82,9 +82,10 @@ engine::Launch resolve_backend(const std::string& argument, bool under_debugger)
       throw InputError(fmt::format("the backend option '{}' is given twice", key));
     options.push_back({key, part.substr(equals + 1)});
   }
-  launch.command = path.extension() == ".py"
-                       ? python_command(options)
-                       : std::vector<std::string>{private_folder() / "opconform-worker"};
+  const bool is_python = path.extension() == ".py";
+  launch.starts_quickly = !is_python;
+  launch.command = is_python ? python_command(options)
+                             : std::vector<std::string>{private_folder() / "opconform-worker"};
   if (under_debugger) {
     if (!can_run("gdb")) throw InputError("--debug needs gdb; install it");
     launch.command.insert(launch.command.begin(),

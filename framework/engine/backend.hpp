@@ -17,6 +17,7 @@ struct Launch {
   std::vector<std::string> command;
   wire::Greeting greeting;
   bool attended = false;
+  bool starts_quickly = true;  ///< An interpreter takes seconds to import a framework.
 };
 
 /// What a backend declares for one op, and what has been learnt of its speed.
@@ -43,6 +44,7 @@ class Backend {
   const std::string& own_name() const { return own_name_; }
   /// To tell it from another of the same name.
   void rename(std::string name) { summary_.name = std::move(name); }
+  bool starts_quickly() const { return launch_.starts_quickly; }
   Seconds timeout() const { return timeout_; }
 
   /// Null if it has no such op.

@@ -41,7 +41,11 @@ class Run {
       while (const auto task = next()) {
         const Block& block = plan_.blocks[*task];
         const Cell& cell = plan_.cells[block.cell];
-        if (!executor || &executor->backend() != &cell.backend) executor.emplace(cell.backend);
+        // Unseeded draws come from the process's own generator, whose state must not depend on
+        // which blocks this job ran before.
+        const bool needs_fresh = cell.spec.statistics && cell.backend.starts_quickly();
+        if (!executor || &executor->backend() != &cell.backend || needs_fresh)
+          executor.emplace(cell.backend);
         executor->select(*cell.support);
         BlockResult result;
         blaming_spec(cell.spec, [&] { result = search(plan_, block, selection_.seed, *executor); });

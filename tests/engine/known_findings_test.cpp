@@ -62,6 +62,16 @@ TEST_F(KnownFindings, AreCheckedForMistakes) {
   EXPECT_THAT(outcome.output, HasSubstr("rules[0]: unknown feature 'rnak'"));
 }
 
+TEST(Findings, AFaultOfShapesDoesNotHideOneOfValues) {
+  const Outcome outcome = testing::Workspace().run(
+      testing::test_backend("planted") + ",bug=sqrt_by_reciprocal+sqrt_repeats_lone_last",
+      {"--op", "sqrt", "--dtype", "float32"});
+  std::set<std::string> values;
+  for (const nlohmann::json& finding : outcome.findings())
+    values.insert(finding["when"].value("values", "any"));
+  EXPECT_EQ(values, (std::set<std::string>{"any", "inf"})) << outcome.output;
+}
+
 TEST(Findings, OneFaultInAnOpDoesNotHideTheNext) {
   const Outcome outcome =
       testing::Workspace().run(testing::test_backend("planted") +

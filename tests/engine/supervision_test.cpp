@@ -51,6 +51,16 @@ TEST_F(Supervision, ShrinksAHangThatUsesNoProcessor) {
   expect_finding("sleep", "hang", "within 1 s");
 }
 
+TEST_F(Supervision, DoesNotTakeASlowCallForAHangAfterARealOne) {
+  const std::string known = workspace.write("known.json", R"({"format": 1, "rules": [
+      {"backend": "*", "op": "assign", "kind": "hang", "when": {"elements": 3}, "reason": "stuck"}]})");
+  const Outcome outcome =
+      workspace.run(backend("hang_or_dawdle"), {"--op", "assign", "--dtype", "float32", "--cases",
+                                                "110", "--timeout", "3", "--known", known});
+  EXPECT_EQ(outcome.exit, 0) << outcome.output;
+  EXPECT_GT(outcome.report["summary"]["known"], 0);
+}
+
 TEST_F(Supervision, ReportsBadAnswers) {
   expect_finding("refuse", "rejects_valid", "not today");
   expect_finding("forget_output", "wrong_shape", "got 0");

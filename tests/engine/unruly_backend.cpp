@@ -39,6 +39,12 @@ std::map<std::string, abi::Kernel> misdeeds() {
          recurse(&zero);
        }},
       {"sleep", [](const Call&) { pause(); }},
+      {"hang_or_dawdle",
+       [](const Call& call) {
+         if (call.input(0).elements == 3) pause();
+         if (call.input(0).elements > 65536) usleep(1'300'000);
+         copy(call);
+       }},
       {"break_down", [](const Call&) { throw std::runtime_error("device lost"); }},
       {"refuse", [](const Call&) { throw abi::Refused("not today"); }},
       {"lack", [](const Call&) { throw abi::Unsupported("too long"); }},

@@ -135,6 +135,36 @@ TEST(Generators, BuildAnAskedShapeOutright) {
   EXPECT_EQ(first_shape("pad", {{"rank", "4"}, {"extent", "31"}}), (Shape{31, 31, 31, 31}));
 }
 
+TEST(Generators, MeetAwkwardConditionsWithRealData) {
+  const auto drawn = [](const char* op, DType dtype, const Where& where) {
+    return spec::CaseSource(catalog().named(op), {dtype, parse(where)}).numbered(0, 1);
+  };
+  EXPECT_EQ(drawn("exp", DType::float32, {{"values", "0.1"}, {"shape", "2"}})
+                ->drawn.call.inputs[0]
+                ->tensor.real(0),
+            0.1F);
+  EXPECT_EQ(drawn("add", DType::int64, {{"values", "9007199254740993"}, {"shape", "2"}})
+                ->drawn.call.inputs[0]
+                ->tensor.number(0),
+            9007199254740993);
+  EXPECT_FALSE(drawn("add", DType::int8, {{"values", "1000"}}));
+  EXPECT_FALSE(drawn("add", DType::int8, {{"values", "nan"}}));
+  EXPECT_TRUE(drawn("reduce_sum", DType::float32, {{"terms", "1000"}}));
+  EXPECT_EQ(drawn("arange", DType::int32, {{"start", "0"}, {"limit", "10"}, {"delta", "1"}})
+                ->assessment.signature.outputs[0]
+                .shape,
+            Shape{10});
+  EXPECT_FALSE(
+      drawn("pad", DType::int8, {{"pads", "2147483647"}, {"rank", "3"}, {"axes", "omitted"}}));
+
+  const spec::CaseSource products(catalog().named("matmul"),
+                                  {DType::float32, parse({{"elements", "1..256"}})});
+  std::set<Shape> shapes;
+  for (int64_t number = 0; number < 100; ++number)
+    shapes.insert(products.numbered(0, number)->assessment.signature.outputs[0].shape);
+  EXPECT_GT(shapes.size(), 50);
+}
+
 TEST(Generators, DrawTheSameCaseFromTheirOwnChoices) {
   for (const spec::OpSpec* op : catalog().all()) {
     const spec::CaseSource source(*op, able_domain(op->dtypes[0]));

@@ -141,6 +141,26 @@ TEST(Intervals, StrictDropsBothLeniencies) {
             "inaccurate flush_subnormals");
 }
 
+TEST(Intervals, JudgeRowsMaskedWithTheLowestValue) {
+  const Case masked = call_of("softmax", {row(float32, {1, 1, -float32_format.max})});
+  EXPECT_EQ(outcome_of(masked, row(float32, {0.5, 0.5, 0})), "passed");
+  EXPECT_EQ(outcome_of(masked, row(float32, {0.5, 0.5, not_a_number})), "wrong_value");
+}
+
+TEST(Intervals, ExcuseNoNanInALongRowOfHalves) {
+  const Case call = call_of("softmax", {Tensor(float16, {4096})});
+  EXPECT_EQ(outcome_of(call, row(float16, std::vector<Number>(4096, not_a_number))), "wrong_value");
+}
+
+TEST(Allowances, CoverWhatTheySay) {
+  const Case rounds_to_infinity =
+      call_of("matmul", {row(float32, {float32_format.max}), row(float32, {0})});
+  EXPECT_EQ(outcome_of(rounds_to_infinity, Tensor::scalar(float32, not_a_number)),
+            "inaccurate tf32");
+  EXPECT_EQ(sum_outcome(float16, {0x1p-12, 0x1p-15}, 0x1p-12, {.flush_subnormals = true}),
+            "passed");
+}
+
 TEST(DataMovement, IsJudgedOnBitsWithAnyNan) {
   const Case call = call_of("assign", {tensor(complex64, {1}, {-0.0, not_a_number})});
   EXPECT_EQ(outcome_of(call, tensor(complex64, {1}, {-0.0, -not_a_number})), "passed");

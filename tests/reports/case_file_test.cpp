@@ -114,6 +114,16 @@ TEST_F(CaseFile, NamesTheFieldAndTheCause) {
       HasSubstr("must be equal"));
 }
 
+TEST_F(CaseFile, RefusesWhatWouldBeBlamedOnABackend) {
+  const auto pad = [&](const std::string& shape, const std::string& pads) {
+    return complaint(
+        R"({"format": 1, "op": "pad", "inputs": [{"dtype": "int8", "fill": 0, "shape": )" + shape +
+        R"(}, {"dtype": "int64", "shape": [4], )" + pads + "}]}");
+  };
+  EXPECT_THAT(pad("[0, 1]", R"("values": [0, 100000000000, 0, 0])"), HasSubstr("past the limits"));
+  EXPECT_THAT(pad("[1, 1]", R"("fill": 0, "strides": [2])"), HasSubstr("only data has a layout"));
+}
+
 TEST(TerminalText, StaysText) {
   EXPECT_EQ(reports::printable("a\x1b[2J\r\xC2\x9B\n\xC3\xA9"), "a\\x1b[2J\\x0d\\u009b\n\xC3\xA9");
   const std::string word = "it's $(a) `b` *";

@@ -82,11 +82,13 @@ void run_sqrt(const Call& call) {
   static std::minstd_rand timing;
   const bool reciprocal = bug("sqrt_by_reciprocal"), absolute = bug("sqrt_of_magnitude");
   const bool races = bug("sqrt_races") && call.input(0).elements >= 1024;
-  map_unary<T>(call, [&](auto x, bool in_body) -> decltype(x) {
+  const std::span<T> y = map_unary<T>(call, [&](auto x, bool in_body) -> decltype(x) {
     if (reciprocal && in_body && std::isinf(x)) return x * (1 / std::sqrt(x));
     const auto root = std::sqrt(absolute && x < 0 ? -x : x);
     return races && std::isnormal(root) && timing() % 16 == 0 ? std::nextafter(root, x) : root;
   });
+  if (bug("sqrt_repeats_lone_last") && y.size() > 1 && y.size() % 4 == 1)
+    y.back() = y[y.size() - 2];
 }
 
 template <class T>

@@ -89,7 +89,9 @@ void multiply(const Operand& a, const Operand& b, const Dims& batch, T* c) {
   const std::vector<A> left = a.load<A, T>(batch);
   const std::vector<A> right = b.load<A, T>(batch);
   const bool blocked = m >= 32 && k >= 32 && n >= 32;
-  const int64_t first = bug("matmul_overwrites_panel") && k > 256 ? 256 : 0;
+  const bool loses_panel =
+      bug("matmul_overwrites_panel") || (bug("matmul_tiles_overwrite_panel") && m >= 16 && n >= 16);
+  const int64_t first = loses_panel && k > 256 ? 256 : 0;
   const int64_t last = bug("matmul_drops_k_tail") && k > 4           ? k / 4 * 4
                        : bug("matmul_blocked_path_odd_k") && blocked ? k / 2 * 2
                                                                      : k;

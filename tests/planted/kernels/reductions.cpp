@@ -73,7 +73,9 @@ void run_sum(const Call& call) {
   const size_t reached = terms_reached(cut.within.size());
   const bool bad_column =
       bug("sum_column_tile") && !reduced.empty() && !reduced.back() && reached > 1;
-  const bool own_type = bug("sum_accumulates_in_half"), low_word = bug("sum_in_32_bits");
+  const bool own_type = bug("sum_accumulates_in_half"),
+             low_word =
+                 bug("sum_in_32_bits") || (bug("sum_long_rows_in_32_bits") && reached > 32768);
   with_accumulator<T>([&]<class A>() {
     std::vector<A> terms;
     for (size_t slice = 0; slice < cut.starts.size(); ++slice) {
@@ -96,7 +98,10 @@ void run_max(const Call& call) {
   T* y = call.output<T>(data.dtype, reduced_shape(call, reduced));
   A start =
       std::is_integral_v<T> ? std::numeric_limits<A>::min() : -std::numeric_limits<A>::infinity();
-  if (bug("max_starts_at_zero") && !cut.within.empty()) start = 0;
+  const bool long_rows = cut.within.size() > 32768;
+  if ((bug("max_starts_at_zero") && !cut.within.empty()) ||
+      (bug("max_long_rows_start_at_zero") && long_rows))
+    start = 0;
   if constexpr (!std::is_integral_v<T>) {
     if (bug("max_starts_at_lowest") && !cut.within.empty())
       start = std::numeric_limits<float>::lowest();
@@ -104,6 +109,7 @@ void run_max(const Call& call) {
   const bool signed_halves = bug("max_compares_signed_halves");
   const bool skips_last =
       bug("max_skips_lone_last") && cut.within.size() > 1 && cut.within.size() % 32 == 1;
+  const bool drops_tail = bug("max_long_rows_drop_tail") && long_rows;
   const auto key = [&](A value) {
     if constexpr (std::is_same_v<A, int64_t>) return signed_halves ? value ^ 0x80000000 : value;
     return value;
@@ -112,6 +118,7 @@ void run_max(const Call& call) {
   for (size_t slice = 0; slice < cut.starts.size(); ++slice) {
     cut.load<A, T>(data, slice, values);
     if (skips_last) values.pop_back();
+    if (drops_tail) values.resize(values.size() / 8 * 8);
     A largest = signed_halves && !values.empty() ? values[0] : start;
     for (const A value : values) largest = key(value) > key(largest) ? value : largest;
     y[slice] = static_cast<T>(largest);
@@ -122,12 +129,14 @@ template <class A>
 void normalise(std::vector<A>& row) {
   A largest = bug("softmax_maximum_starts_at_zero") ? 0 : -std::numeric_limits<A>::infinity();
   for (const A value : row) largest = std::max(largest, value);
-  if (bug("softmax_keeps_maximum")) largest = 0;
+  const bool is_long = row.size() > 16384;
+  if (bug("softmax_keeps_maximum") || (is_long && bug("softmax_long_rows_keep_maximum")))
+    largest = 0;
   const bool spoils_mask = bug("softmax_spoils_mask");
   for (A& value : row)
     value = spoils_mask && std::isinf(value) ? value * 0 : std::exp(value - largest);
-  const size_t reached =
-      bug("softmax_sums_one_block") ? std::min<size_t>(row.size(), 1024) : row.size();
+  size_t reached = bug("softmax_sums_one_block") ? std::min<size_t>(row.size(), 1024) : row.size();
+  if (is_long && bug("softmax_long_rows_drop_tail")) reached -= reached % 8;
   A total = sum_in_order<A>(std::span(row).first(reached));
   if (bug("softmax_adds_epsilon")) total += 1e-5F;
   for (A& value : row) value = settings.fused ? value * (1 / total) : value / total;
