@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -28,7 +29,8 @@ struct OpSupport {
 
   /// Once one call has used up the whole timeout, later hangs are told by a much shorter one.
   mutable std::atomic<bool> has_hung = false;
-  mutable std::atomic<uint64_t> slowest_nanoseconds = 0;
+  /// Of any finished call: in a small batch, and in a large one.
+  mutable std::array<std::atomic<uint64_t>, 2> slowest_nanoseconds{};
 
   bool takes(DType dtype) const { return (dtypes >> static_cast<int>(dtype) & 1) != 0; }
 };

@@ -12,6 +12,7 @@ using Event = WorkerProcess::Event;
 
 /// For the worker's own copying, which for the largest tensors outlasts a short timeout.
 constexpr Seconds least_handling_time{120};
+constexpr int64_t small_call = 32768;
 
 void view_values(const NamedValues& values, std::vector<wire::AttributeView>& views) {
   views.clear();
@@ -23,6 +24,15 @@ void view_values(const NamedValues& values, std::vector<wire::AttributeView>& vi
     if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) view.ints = *list;
     if (const auto* list = std::get_if<std::vector<double>>(&value)) view.floats = *list;
   }
+}
+
+int64_t largest_tensor(const Request& request) {
+  int64_t elements = 0;
+  for (const auto& input : request.call.inputs)
+    elements = std::max(elements, input ? input->tensor.size() : 0);
+  for (const TensorType& output : request.signature.outputs)
+    elements = std::max(elements, element_count(output.shape));
+  return elements;
 }
 
 Reply failed(Kind kind, std::string message, bool ended_worker = false) {
@@ -50,6 +60,24 @@ Reply read_outputs(const wire::Result& result) {
   return reply;
 }
 
+Reply decode(const wire::Result& result) {
+  switch (result.status) {
+    case wire::Status::ok:
+      return read_outputs(result);
+    case wire::Status::unsupported:
+      return {.status = Reply::Status::unsupported, .message = std::string(result.message)};
+    case wire::Status::refused:
+      return {.status = Reply::Status::refused, .message = std::string(result.message)};
+    case wire::Status::failed:
+      return failed(Kind::crash, fmt::format("the backend broke down: {}", result.message), true);
+    case wire::Status::out_of_bounds:
+      return failed(Kind::out_of_bounds, std::string(result.message));
+    case wire::Status::input_modified:
+      return failed(Kind::input_modified, std::string(result.message));
+  }
+  throw wire::Garbled();
+}
+
 }  // namespace
 
 void WorkerExecutor::encode(const Request& request) {
@@ -72,29 +100,8 @@ void WorkerExecutor::encode(const Request& request) {
   view_values(request.call.variant, call_.variants);
 }
 
-Reply WorkerExecutor::decode(const wire::Result& result) const {
-  if (result.kernel_nanoseconds > op_->slowest_nanoseconds)
-    op_->slowest_nanoseconds = result.kernel_nanoseconds;
-  switch (result.status) {
-    case wire::Status::ok:
-      return read_outputs(result);
-    case wire::Status::unsupported:
-      return {.status = Reply::Status::unsupported, .message = std::string(result.message)};
-    case wire::Status::refused:
-      return {.status = Reply::Status::refused, .message = std::string(result.message)};
-    case wire::Status::failed:
-      return failed(Kind::crash, fmt::format("the backend broke down: {}", result.message), true);
-    case wire::Status::out_of_bounds:
-      return failed(Kind::out_of_bounds, std::string(result.message));
-    case wire::Status::input_modified:
-      return failed(Kind::input_modified, std::string(result.message));
-  }
-  throw wire::Garbled();
-}
-
-TimeLimit WorkerExecutor::short_limit() const {
-  const Seconds ample =
-      20 * std::chrono::duration<double, std::nano>(op_->slowest_nanoseconds.load());
+TimeLimit WorkerExecutor::short_limit(uint64_t slowest_nanoseconds) const {
+  const Seconds ample = 20 * std::chrono::duration<double, std::nano>(slowest_nanoseconds);
   return {std::min(backend_.timeout(), std::max(ample, Seconds{1})),
           std::max(ample, Seconds{0.03})};
 }
@@ -126,9 +133,12 @@ std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
   }
   channel.progress().reply_bytes = 0;
   channel.send(write.size());
+  int64_t elements = 0;
+  for (const Request& request : requests) elements = std::max(elements, largest_tensor(request));
+  std::atomic<uint64_t>& slowest = op_->slowest_nanoseconds[elements > small_call ? 1 : 0];
   const bool hasty = requests[0].hasty && op_->has_hung;
   const auto [event, size] =
-      worker_->await_reply(hasty ? short_limit() : TimeLimit{backend_.timeout()},
+      worker_->await_reply(hasty ? short_limit(slowest) : TimeLimit{backend_.timeout()},
                            std::max(backend_.timeout(), least_handling_time));
 
   std::vector<Reply> replies;
@@ -139,6 +149,7 @@ std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
     while (!read.finished() && replies.size() < requests.size()) {
       read(result_);
       replies.push_back(decode(result_));
+      if (result_.kernel_nanoseconds > slowest) slowest = result_.kernel_nanoseconds;
     }
   } catch (const wire::Garbled&) {
     // The call whose result is missing takes the blame, below.

@@ -18,8 +18,8 @@ class WorkerExecutor final : public Executor {
 
  private:
   void encode(const Request& request);
-  Reply decode(const wire::Result& result) const;
-  TimeLimit short_limit() const;
+
+  TimeLimit short_limit(uint64_t slowest_nanoseconds) const;
   Reply bury(WorkerProcess::Event event);
 
   const Backend& backend_;

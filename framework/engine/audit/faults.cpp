@@ -129,6 +129,8 @@ Maybe accumulate_coarsely(const spec::Call& call, const Results& ideal) {
     const bool additive = std::abs(exact[place] - ideal[0].number(i)) <=
                           magnitude[place] * info(dtype).format.epsilon;
     if (!additive) return std::nullopt;
+    // The sign of a zero is not what this fault is about.
+    if (coarse[0].number(i) == ideal[0].number(i)) coarse[0].copy(i, ideal[0], i);
   }
   return coarse;
 }
