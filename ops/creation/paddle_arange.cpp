@@ -27,7 +27,9 @@ Progression read_progression(const Call& call) {
   call.require(given.step != 0, "C2");
   call.require(std::isfinite(given.start) && std::isfinite(given.end), "C3");
   const DType dtype = output_dtype(call);
-  const Progression cast = given.rounded_to(dtype);
+  Progression cast = given.rounded_to(dtype);
+  // Paddle checks start and end alone; an infinite step makes the length 0.
+  if (std::isinf(given.step)) cast.step = 1;
   const bool holds_them = is_float(dtype) ? cast.finite() && cast.step != 0
                                           : cast.start == given.start && cast.end == given.end &&
                                                 cast.step == given.step;
@@ -38,6 +40,7 @@ Progression read_progression(const Call& call) {
 Signature paddle_arange_signature(const Call& call) {
   const Progression given = read_progression(call);
   const DType dtype = output_dtype(call);
+  if (std::isinf(given.step)) return {{{dtype, {0}}}, Standing::unsettled};
   Signature signature;
   if (is_float(dtype)) {
     const FloatFormat* own = dtype == DType::float64 ? &float64_format : &float32_format;

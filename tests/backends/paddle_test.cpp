@@ -35,7 +35,7 @@ TEST_F(Paddle, TheArangeTablePassesOrSaysWhyItCannotRun) {
   ASSERT_EQ(outcome.findings("", "wrong_value").size(), 2) << outcome.output;
   EXPECT_THAT(outcome.output, HasSubstr("of 201 elements differ"));
   EXPECT_THAT(outcome.output, HasSubstr("of 100000 elements differ"));
-  EXPECT_EQ(outcome.report["summary"]["passed"], 16);
+  EXPECT_EQ(outcome.report["summary"]["passed"], 17);
   EXPECT_EQ(outcome.report["summary"]["unsupported"], 3);
   EXPECT_THAT(outcome.output, HasSubstr("bfloat16) of kernel `arange_tensor` is not registered"));
 }
