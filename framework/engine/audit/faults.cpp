@@ -104,6 +104,9 @@ Maybe accumulate_coarsely(const spec::Call& call, const Results& ideal) {
   if (first == nullptr || !is_float(dtype) || first->size() <= ideal[0].size() ||
       first->size() > 4096)
     return std::nullopt;
+  for (int64_t lane = 0; lane < first->lanes(); ++lane) {
+    if (!std::isfinite(first->real(lane))) return std::nullopt;
+  }
   const FloatFormat format = coarser(info(dtype).format);
   std::vector<Number> exact(static_cast<size_t>(ideal[0].size()));
   std::vector<Number> magnitude = exact;
