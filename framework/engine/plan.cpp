@@ -138,8 +138,7 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
 
 void check_policy(const spec::Catalog& catalog, const Backends& backends, const Policy& policy) {
   for (const Grant& grant : policy.grants()) catalog.select({grant.ops});
-  for (size_t i = 0; i < policy.known.size(); ++i) {
-    const KnownRule& rule = policy.known[i];
+  for (const KnownRule& rule : policy.known) {
     try {
       const auto specs = catalog.select({rule.op});
       std::vector<const Backend*> meant;

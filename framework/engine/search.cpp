@@ -99,8 +99,8 @@ class BlockSearch {
       if (!candidate) {
         // Each of these took hundreds of tries: when they are all there is, stop trying.
         constexpr int64_t hopeless = 8;
-        if (++counts().undrawable < hopeless || counts().undrawable <= next_ - block_.first)
-          continue;
+        ++counts().undrawable;
+        if (counts().undrawable < hopeless || counts().undrawable <= next_ - block_.first) continue;
         counts().undrawable = block_.count;
         next_ = end - 1;
       } else if (avoided(*candidate)) {
