@@ -18,7 +18,9 @@ constexpr int64_t most_unasked_elements = int64_t{1} << 22;
 
 /// One below, at or one above a multiple of a vector or tile size.
 int64_t edge_extent(Random& random, int64_t least, int64_t most) {
-  const auto width = [](int64_t x) { return std::bit_width(static_cast<uint64_t>(x)); };
+  const auto width = [](int64_t x) {
+    return static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(x)));
+  };
   const int64_t power = int64_t{1} << (random.between(width(least), width(most)) - 1);
   const int64_t multiple = random.chance(0.25) ? power + power / 2 : power;
   return std::clamp(multiple + random.between(-1, 1), least, most);
@@ -170,7 +172,7 @@ class Planner {
       return cap(target);
     }
     auto k = static_cast<int64_t>(std::pow(static_cast<double>(target), random_.uniform(0.4, 0.7)));
-    while (k > 1 && !elements.admits(target / k * k)) --k;
+    while (k > 1 && !elements.admits(target - target % k)) --k;
     const int64_t other =
         static_cast<int64_t>(chooser_.narrow(elements, {0, max_elements}, DType::int64, 0)) / k;
     std::ranges::copy(Shape{target / k, k, elements.admits(other * k) ? other : target / k},

@@ -29,6 +29,8 @@ CallRunner::CallRunner(const LoadedBackend& backend, wire::Progress& progress)
 void CallRunner::AttributeList::assign(const std::vector<wire::AttributeView>& views) {
   values.clear();
   for (const wire::AttributeView& view : views) {
+    // The wire ends every text with a NUL.
+    // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage)
     values.push_back({.struct_size = sizeof(oc_attribute),
                       .name = view.name.data(),
                       .kind = static_cast<oc_attribute_kind>(view.kind),
@@ -36,6 +38,7 @@ void CallRunner::AttributeList::assign(const std::vector<wire::AttributeView>& v
                       .ints = view.ints.data(),
                       .floats = view.floats.data(),
                       .text = view.text.data()});
+    // NOLINTEND(bugprone-suspicious-stringview-data-usage)
   }
   pointers.clear();
   for (const oc_attribute& value : values) pointers.push_back(&value);
