@@ -34,7 +34,7 @@ template <class T>
 void plant_memory_faults(const oc_tensor& input, std::span<T> y) {
   const auto* x = static_cast<const volatile T*>(input.data);
   const size_t count = y.size();
-  if (bug("exp_reads_whole_vector") && count % 4 != 0) y[0] = x[count] == 12345 ? T{} : y[0];
+  if (bug("exp_reads_whole_vector") && count % 4 != 0) y[0] = x[count] == 1234 ? T{} : y[0];
   if (bug("exp_writes_whole_vector") && count > 8 && count % 8 != 0) y.data()[count] = 0;
   if (bug("exp_uses_input_as_scratch") && count >= 32) const_cast<volatile T*>(x)[0] = y[0];
   const bool aligned = reinterpret_cast<uintptr_t>(input.data) % 32 == 0;
