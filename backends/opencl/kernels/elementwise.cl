@@ -1,21 +1,21 @@
-#define UNARY(name, write, expression)                                                \
-  KERNEL name##_kernel(GLOBAL const void* input, View view, i32 dtype,                \
-                       GLOBAL void* output, i32 output_dtype, i64 count) {            \
-    FOR_EACH(i, count) {                                                              \
-      const Number x = load(input, dtype, offset_in(&view, i));                       \
-      write(output, output_dtype, i, expression);                                     \
-    }                                                                                 \
+#define UNARY(name, write, expression)                                                      \
+  KERNEL name##_kernel(GLOBAL const void* input, View view, i32 dtype, GLOBAL void* output, \
+                       i32 output_dtype, i64 count) {                                       \
+    FOR_EACH(i, count) {                                                                    \
+      const Number x = load(input, dtype, offset_in(&view, i));                             \
+      write(output, output_dtype, i, expression);                                           \
+    }                                                                                       \
   }
 
-#define BINARY(name, expression)                                                      \
-  KERNEL name##_kernel(GLOBAL const void* left, View left_view,                       \
-                       GLOBAL const void* right, View right_view, i32 dtype,          \
-                       GLOBAL void* output, i64 count, GLOBAL i32* divided_by_zero) { \
-    FOR_EACH(i, count) {                                                              \
-      const Number a = load(left, dtype, offset_in(&left_view, i));                   \
-      const Number b = load(right, dtype, offset_in(&right_view, i));                 \
-      store(output, dtype, i, expression);                                            \
-    }                                                                                 \
+#define BINARY(name, expression)                                                          \
+  KERNEL name##_kernel(GLOBAL const void* left, View left_view, GLOBAL const void* right, \
+                       View right_view, i32 dtype, GLOBAL void* output, i64 count,        \
+                       GLOBAL i32* divided_by_zero) {                                     \
+    FOR_EACH(i, count) {                                                                  \
+      const Number a = load(left, dtype, offset_in(&left_view, i));                       \
+      const Number b = load(right, dtype, offset_in(&right_view, i));                     \
+      store(output, dtype, i, expression);                                                \
+    }                                                                                     \
   }
 
 FUNCTION Number quotient(Number a, Number b, GLOBAL i32* divided_by_zero) {

@@ -2,10 +2,18 @@
 
 FUNCTION void move(GLOBAL const void* from, i64 source, GLOBAL void* to, i64 target, i32 width) {
   switch (width) {
-    case 1: ELEMENT(u8, to, target) = ELEMENT(const u8, from, source); break;
-    case 2: ELEMENT(u16, to, target) = ELEMENT(const u16, from, source); break;
-    case 4: ELEMENT(u32, to, target) = ELEMENT(const u32, from, source); break;
-    case 8: ELEMENT(u64, to, target) = ELEMENT(const u64, from, source); break;
+    case 1:
+      ELEMENT(u8, to, target) = ELEMENT(const u8, from, source);
+      break;
+    case 2:
+      ELEMENT(u16, to, target) = ELEMENT(const u16, from, source);
+      break;
+    case 4:
+      ELEMENT(u32, to, target) = ELEMENT(const u32, from, source);
+      break;
+    case 8:
+      ELEMENT(u64, to, target) = ELEMENT(const u64, from, source);
+      break;
     default:
       ELEMENT(u64, to, 2 * target) = ELEMENT(const u64, from, 2 * source);
       ELEMENT(u64, to, 2 * target + 1) = ELEMENT(const u64, from, 2 * source + 1);

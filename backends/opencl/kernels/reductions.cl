@@ -3,9 +3,9 @@
 
 enum Fold { fold_sum, fold_max };
 
-#define FOR_EACH_ROW(row, rows)                                                               \
-  for (i64 first = group_id() * group_size, row = (first + local_id()) / (rows).lanes;        \
-       first < (rows).count * (rows).lanes;                                                   \
+#define FOR_EACH_ROW(row, rows)                                                        \
+  for (i64 first = group_id() * group_size, row = (first + local_id()) / (rows).lanes; \
+       first < (rows).count * (rows).lanes;                                            \
        first += group_count() * group_size, row = (first + local_id()) / (rows).lanes)
 
 #define FOR_EACH_IN_ROW(k, row, rows) \

@@ -43,10 +43,17 @@ FUNCTION i32 integer_bits(i32 dtype) {
 
 FUNCTION void store_integer(GLOBAL void* data, i32 dtype, i64 at, u64 x) {
   switch (integer_bits(dtype)) {
-    case 8: ELEMENT(u8, data, at) = (u8)x; break;
-    case 16: ELEMENT(u16, data, at) = (u16)x; break;
-    case 32: ELEMENT(u32, data, at) = (u32)x; break;
-    default: ELEMENT(u64, data, at) = x;
+    case 8:
+      ELEMENT(u8, data, at) = (u8)x;
+      break;
+    case 16:
+      ELEMENT(u16, data, at) = (u16)x;
+      break;
+    case 32:
+      ELEMENT(u32, data, at) = (u32)x;
+      break;
+    default:
+      ELEMENT(u64, data, at) = x;
   }
 }
 
@@ -121,13 +128,22 @@ FUNCTION u64 truncated(Number x) {
 // `dtype` is any number or bool.
 FUNCTION void store_converted(GLOBAL void* data, i32 dtype, i64 at, Number x) {
   switch (dtype) {
-    case dtype_bool: ELEMENT(u8, data, at) = x != 0; break;
+    case dtype_bool:
+      ELEMENT(u8, data, at) = x != 0;
+      break;
     case dtype_float16:
-    case dtype_bfloat16: ELEMENT(u16, data, at) = narrow(round_to_odd(x), dtype); break;
-    case dtype_float32: ELEMENT(float, data, at) = (float)x; break;
+    case dtype_bfloat16:
+      ELEMENT(u16, data, at) = narrow(round_to_odd(x), dtype);
+      break;
+    case dtype_float32:
+      ELEMENT(float, data, at) = (float)x;
+      break;
 #if defined(HAS_FLOAT64)
-    case dtype_float64: ELEMENT(double, data, at) = (double)x; break;
+    case dtype_float64:
+      ELEMENT(double, data, at) = (double)x;
+      break;
 #endif
-    default: store_integer(data, dtype, at, truncated(x));
+    default:
+      store_integer(data, dtype, at, truncated(x));
   }
 }
