@@ -26,8 +26,8 @@ class Retrial {
  public:
   using Wanted = std::function<bool(const spec::Call&, const spec::Assessment&, const Verdict&)>;
 
-  Retrial(const Cell& cell, Examiner& examiner, const Witness& witness)
-      : cell_(cell), examiner_(examiner), witness_(witness) {
+  Retrial(const Cell& cell, Examiner& examiner, const Witness& witness, int64_t most_restarts = 80)
+      : cell_(cell), examiner_(examiner), witness_(witness), most_restarts_(most_restarts) {
     failures_[fingerprint(witness.candidate.drawn.call)] = *witness.verdict.failure;
   }
 
@@ -61,7 +61,7 @@ class Retrial {
     });
     if (values_only) problem.draw = [](const generators::Recipe&) { return std::nullopt; };
     generators::ShrinkBudget budget;
-    if (witness_.verdict.ended_worker) budget.failures = 80;
+    if (witness_.verdict.ended_worker) budget.failures = most_restarts_;
     // Statistics cost several times what a comparison does.
     if (cell_.spec.statistics) budget.elements /= 4;
     // The largest tensors get enough runs to lose their values and spare axes.
@@ -89,6 +89,7 @@ class Retrial {
   const Cell& cell_;
   Examiner& examiner_;
   const Witness& witness_;
+  int64_t most_restarts_;
   std::map<uint64_t, Failure> failures_;
   int64_t evaluations_ = 0;
   bool has_certain_ = false;  ///< Whether a repeatable variation has failed.
@@ -159,7 +160,8 @@ Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witnes
 
 Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness,
                        const Region& region) {
-  Retrial retrial(cell, examiner, witness);
+  // A known crash is shrunk in every run, which is not worth many slow restarts.
+  Retrial retrial(cell, examiner, witness, cell.backend.starts_quickly() ? 80 : 3);
   const auto within = [&](const spec::Call& call, const spec::Assessment& assessment,
                           const Verdict& verdict) {
     const auto place = cover(cell.known, call, assessment, verdict);
