@@ -8,7 +8,7 @@ namespace opconform::generators {
 Draw::Draw(const Domain& domain, const Recipe& recipe)
     : Chooser(domain.where, recipe.seed, recipe.replayed), domain_(domain), recipe_(recipe) {
   // So that a reference to one input outlasts the adding of the next.
-  call_.inputs.reserve(8);
+  call_.inputs.reserve(12);
 }
 
 int Draw::rank(int least, int most, auto sample) {
@@ -117,6 +117,26 @@ std::array<Shape, 2> Draw::broadcast_pair(const Shape& shape, int trailing) {
   return pair;
 }
 
+Shape Draw::broadcastable_to(const Shape& shape, int slot) {
+  const Condition* extents = where("extent");
+  const bool may = where("shape") == nullptr && (extents == nullptr || extents->admits(1));
+  const double share = may ? random().among({0.0, 0.0, 0.5, 0.5, 0.8, 1.0}) : 0;
+  Shape result = shape;
+  int64_t leading = 0;
+  for (int axis = 0; axis < std::ssize(shape); ++axis) {
+    if (!chance({"stretched", axis, slot}, share)) continue;
+    result[static_cast<size_t>(axis)] = 1;
+    if (leading == axis) ++leading;
+  }
+  const int64_t kept = integer({"leading_ones", -1, 2 + slot}, 0, leading, [&] {
+    return where("rank") != nullptr ? leading
+           : random().chance(0.5)   ? 0
+                                    : random().between(0, leading);
+  });
+  result.erase(result.begin(), result.begin() + leading - kept);
+  return result;
+}
+
 int64_t Draw::axis(Key key, int rank) {
   return integer(
       key, -rank, rank - 1,
@@ -199,38 +219,6 @@ void Draw::scalar(Key key, DType of_dtype) {
     tensor.set(key.slot, value(key, of_dtype, 0, [&] { return any_value(random(), of_dtype); }));
   }
   parameter(std::move(tensor));
-}
-
-void Draw::set(std::string_view attribute, Value value) {
-  set_value(call_.attributes, attribute, std::move(value));
-}
-
-std::string_view Draw::option(const char* attribute,
-                              std::initializer_list<std::string_view> names) {
-  if (!present(attribute, 0.85)) return *names.begin();
-  const std::string_view name = std::data(names)[pick(attribute, names)];
-  set(attribute, std::string(name));
-  return name;
-}
-
-bool Draw::flag(const char* attribute, bool by_default) {
-  if (!present(attribute)) return by_default;
-  const int64_t value = integer(attribute, 0, 1);
-  set(attribute, value);
-  return value != 0;
-}
-
-DType Draw::dtype_among(Key key, const DTypes& options) {
-  std::vector<std::string_view> names;
-  for (const DType option : options) names.push_back(name(option));
-  if (turn().scale != Scale::sweep) return options[pick(key, names)];
-  const int64_t cases_in_a_sweep = (int64_t{1} << (8 * info(dtype()).size)) / sweep_length;
-  return options[pick(key, names,
-                      static_cast<size_t>(turn().ordinal / cases_in_a_sweep) % names.size())];
-}
-
-void Draw::output_dtype(const char* attribute, DType by_default) {
-  if (dtype() != by_default || present("dtype_given")) set(attribute, std::string(name(dtype())));
 }
 
 Drawn Draw::finish() {

@@ -65,6 +65,10 @@ class Draw : public Chooser {
 
   /// The case's axes; once for each case. Choices that belong to an axis use its index.
   Shape shape(ShapeLimits limits = {});
+  /// A further extent, which shrinks like those of `shape`; `planned` serves a fresh draw.
+  int64_t extent(Key key, int64_t least, int64_t planned);
+  /// A shape that broadcasts to `shape`, for the input in `slot`.
+  Shape broadcastable_to(const Shape& shape, int slot);
   /// Two shapes that broadcast to `shape`. They get `trailing` more axes from the caller.
   std::array<Shape, 2> broadcast_pair(const Shape& shape, int trailing = 0);
 
@@ -97,6 +101,17 @@ class Draw : public Chooser {
   std::string_view option(const char* attribute, std::initializer_list<std::string_view> names);
   /// Sets an attribute to 0 or 1, or omits it. Returns what is in force.
   bool flag(const char* attribute, bool by_default);
+  /// Sets an attribute to an integer from `low` to `high`, or omits it. Returns what is in force.
+  int64_t integer_attribute(const char* attribute, int64_t by_default, int64_t low, int64_t high);
+  /// Sets an attribute to one of the axes, or omits it if its default is one. Returns what is in
+  /// force, counted from the front.
+  size_t axis_attribute(const char* attribute, int rank, int64_t by_default);
+  /// Sets an attribute to one of `usual`, or to some number between them, or omits it. Returns what
+  /// is in force. What it sets is a float32, as all of ONNX's real attributes are.
+  double real_attribute(const char* attribute, double by_default,
+                        std::initializer_list<double> usual);
+  /// Asks for `least` to `most` outputs. Returns how many.
+  int outputs(int least, int most);
   /// Picks one of `options`. Sweeps take them in turn.
   DType dtype_among(Key key, const DTypes& options);
   /// For ops with no data input: sets `attribute` to the cell's dtype, or omits it if the default.
@@ -106,7 +121,7 @@ class Draw : public Chooser {
 
  private:
   int rank(int least, int most, auto sample);
-  int64_t extent(Key key, int64_t least, int64_t planned);
+
   std::optional<Shape> asked_shape();
   void focus_on_longest(Shape& extents, const char* axis_feature);
   void fill_data(Tensor& tensor, const DataHints& hints);

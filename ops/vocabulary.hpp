@@ -14,6 +14,7 @@ using oracles::Output;
 using spec::AttributeSpec;
 using spec::Call;
 using spec::Catalog;
+using spec::InputSpec;
 using spec::Marks;
 using spec::OpSpec;
 using spec::Signature;
@@ -29,6 +30,14 @@ inline OpSpec onnx_op(std::string name, const std::string& onnx_name, std::strin
           .onnx_name = onnx_name,
           .summary = std::move(summary),
           .standard = "ONNX " + onnx_name,
+          .dtypes = std::move(dtypes)};
+}
+
+/// The start of a spec for an op that ONNX lacks. `standard` names the text that defines it.
+inline OpSpec other_op(std::string name, std::string standard, std::string summary, DTypes dtypes) {
+  return {.name = std::move(name),
+          .summary = std::move(summary),
+          .standard = std::move(standard),
           .dtypes = std::move(dtypes)};
 }
 

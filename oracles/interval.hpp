@@ -55,8 +55,40 @@ class Arithmetic {
                  0.5);
   }
 
-  Value subtract(const Value& a, const Value& b) const {
-    return add(a, {-b.ideal, -b.high, -b.low, b.overflowed});
+  Value subtract(const Value& a, const Value& b) const { return add(a, negate(b)); }
+
+  static Value negate(const Value& x) { return {-x.ideal, -x.high, -x.low, x.overflowed}; }
+
+  static Value maximum(const Value& a, const Value& b) {
+    return {std::max(a.ideal, b.ideal), std::max(a.low, b.low), std::max(a.high, b.high),
+            a.overflowed || b.overflowed};
+  }
+
+  static Value minimum(const Value& a, const Value& b) {
+    return negate(maximum(negate(a), negate(b)));
+  }
+
+  /// What either of two usual formulas can give. The ideal value is the first's.
+  static Value either(const Value& a, const Value& b) {
+    return {a.ideal, std::min(a.low, b.low), std::max(a.high, b.high),
+            a.overflowed || b.overflowed};
+  }
+
+  /// A constant or a real attribute. ONNX keeps those in float32, and its own formulas cast them to
+  /// the data's dtype, so a kernel may hold it in any of the three ways.
+  Value constant(Real x) const {
+    const Real single = float32_format.nearest(x);
+    const auto [low, high] =
+        std::minmax({x, single, Real{output_.nearest(x)}, Real{output_.nearest(single)}});
+    return {x, low, high, !std::isfinite(low) || !std::isfinite(high)};
+  }
+
+  /// Where the standard itself has an intermediate result stored in the output's dtype.
+  Value stored(Value x) const {
+    x.overflowed = x.overflowed || x.magnitude() > output_.max;
+    x.low -= output_.ulp(x.low) / 2;
+    x.high += output_.ulp(x.high) / 2;
+    return x;
   }
 
   Value multiply(const Value& a, const Value& b) const {
@@ -96,6 +128,30 @@ class Arithmetic {
 
   Value tanh(const Value& x) const {
     return increasing(x, ulp_limits::tanh, [](Real v) { return std::tanh(v); });
+  }
+
+  Value erf(const Value& x) const {
+    return increasing(x, ulp_limits::erf, [](Real v) { return std::erf(v); });
+  }
+
+  Value expm1(const Value& x) const {
+    return increasing(x, ulp_limits::expm1, [](Real v) { return std::expm1(v); });
+  }
+
+  Value log(const Value& x) const {
+    return increasing(not_negative(x), ulp_limits::log, [](Real v) { return std::log(v); });
+  }
+
+  /// `x` must be above -1.
+  Value log1p(const Value& x) const {
+    return increasing(x, ulp_limits::log1p, [](Real v) { return std::log1p(v); });
+  }
+
+  /// `x` must not be negative.
+  Value pow(const Value& x, const Value& y) const {
+    return not_negative(
+        widen(corners(not_negative(x), y, [](Real a, Real b) { return std::pow(a, b); }),
+              ulp_limits::pow.of(limits_of_)));
   }
 
   /// In any order.
@@ -150,8 +206,9 @@ class Arithmetic {
   }
 
   Value increasing(const Value& x, const UlpLimit& limit, auto function) const {
-    return widen({function(x.ideal), function(x.low), function(x.high), x.overflowed},
-                 limit.of(limits_of_));
+    const Real ideal = function(x.ideal);
+    const auto at = [&](Real end) { return end == x.ideal ? ideal : function(end); };
+    return widen({ideal, at(x.low), at(x.high), x.overflowed}, limit.of(limits_of_));
   }
 
   const FloatFormat& output_;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/core/condition.hpp"
 #include "framework/core/text.hpp"
 
 namespace opconform::oracles {

@@ -2,8 +2,10 @@
 
 #include <vector>
 
+#include "framework/core/accuracy.hpp"
 #include "framework/core/allowances.hpp"
-#include "framework/core/report.hpp"
+#include "framework/core/failure.hpp"
+#include "framework/core/tensor.hpp"
 #include "oracles/acceptable.hpp"
 
 namespace opconform::oracles {
@@ -39,6 +41,15 @@ class Output {
   int64_t size() const { return got_.size(); }
   /// The kernel's result, for a random op: what is acceptable depends on what it drew.
   const Tensor& got() const { return got_; }
+
+  /// Whether there is no kernel's result to look at, so that the reference must pick one itself.
+  bool is_recording() const { return recorded_ != nullptr; }
+
+  /// This value, for an output of any real dtype.
+  void expect_number(int64_t index, Number value) {
+    if (is_integral(dtype())) return expect_integer(index, static_cast<Int128>(value));
+    expect(index, Acceptable::exactly(static_cast<double>(value)));
+  }
 
   /// For a float output.
   void expect(int64_t index, const Acceptable& acceptable) {

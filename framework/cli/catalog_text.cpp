@@ -32,7 +32,8 @@ std::string attribute_text(const spec::AttributeSpec& attribute) {
   using enum spec::AttributeSpec::Presence;
   static constexpr std::array types{"integer", "number", "dtype", "list of integers",
                                     "list of numbers"};
-  const std::string values = attribute.is_flag ? "0 or 1"
+  const std::string values = attribute.is_flag        ? "0 or 1"
+                             : attribute.is_free_text ? "text"
                              : attribute.choices.empty()
                                  ? types[attribute.by_default.index()]
                                  : fmt::to_string(fmt::join(attribute.choices, ", "));
@@ -80,7 +81,9 @@ std::string describe_op(const spec::OpSpec& spec) {
   for (const spec::InputSpec& input : spec.inputs) {
     inputs.push_back(fmt::format("{}: {}{}", input.name,
                                  input.role == Role::data ? "data" : "parameter",
-                                 input.optional ? ", optional" : ""));
+                                 input.optional   ? ", optional"
+                                 : input.variadic ? ", one or more"
+                                                  : ""));
   }
   std::vector<std::string> attributes;
   for (const spec::AttributeSpec& attribute : spec.attributes)

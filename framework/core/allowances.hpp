@@ -11,6 +11,7 @@ struct Allowances {
   bool flush_subnormals = false;
   bool tf32 = false;
   bool half_accumulation = false;
+  bool fast_convolution = false;
   bool closed_upper_bound = false;
   bool nondeterministic = false;
   double ulps = 0;  ///< Any result this near the ideal one passes.
@@ -22,10 +23,11 @@ struct AllowanceFlag {
   bool Allowances::* flag;
 };
 
-inline constexpr std::array<AllowanceFlag, 5> allowance_flags{{
+inline constexpr std::array<AllowanceFlag, 6> allowance_flags{{
     {"flush_subnormals", &Allowances::flush_subnormals},
     {"tf32", &Allowances::tf32},
     {"half_accumulation", &Allowances::half_accumulation},
+    {"fast_convolution", &Allowances::fast_convolution},
     {"closed_upper_bound", &Allowances::closed_upper_bound},
     {"nondeterministic", &Allowances::nondeterministic},
 }};

@@ -19,7 +19,7 @@ constexpr DTypeInfo floating(std::string_view name, int size, FloatFormat format
 
 }  // namespace
 
-constinit const std::array<DTypeInfo, 21> dtype_table{
+constinit const std::array<DTypeInfo, 27> dtype_table{
     DTypeInfo{},
     floating("float32", 4, float32_format),
     integer<uint8_t>("uint8"),
@@ -101,9 +101,8 @@ DTypes wide_integers() { return {int32, int64, uint32, uint64}; }
 DTypes integers() { return wide_integers() + DTypes{int8, int16, uint8, uint16}; }
 DTypes numbers() { return floats() + integers(); }
 DTypes movable() { return numbers() + DTypes{boolean, complex64, complex128}; }
-DTypes all() {
-  return movable() + DTypes{float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz};
-}
+DTypes float8s() { return {float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz}; }
+DTypes all() { return movable() + float8s(); }
 
 }  // namespace dtypes
 }  // namespace opconform

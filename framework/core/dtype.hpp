@@ -30,6 +30,12 @@ enum class DType : uint8_t {
   float8_e4m3fnuz = 18,
   float8_e5m2 = 19,
   float8_e5m2fnuz = 20,
+  uint4 = 21,
+  int4 = 22,
+  float4_e2m1fn = 23,
+  float8_e8m0fnu = 24,
+  uint2 = 25,
+  int2 = 26,
 };
 
 enum class Category : uint8_t { none, boolean, integer, floating, complex };
@@ -41,9 +47,10 @@ struct DTypeInfo {
   Number lowest = 0;
   Number highest = 0;
   FloatFormat format{};  ///< Of a float, or of one part of a complex number.
+  int bits = 8 * size;   ///< Fewer where an element takes only the low bits of its byte.
 };
 
-extern const std::array<DTypeInfo, 21> dtype_table;
+extern const std::array<DTypeInfo, 27> dtype_table;
 
 inline const DTypeInfo& info(DType dtype) { return dtype_table[static_cast<size_t>(dtype)]; }
 inline std::string_view name(DType dtype) { return info(dtype).name; }
@@ -70,9 +77,11 @@ namespace dtypes {
 DTypes floats();         ///< 16 bits and wider.
 DTypes wide_integers();  ///< 32 and 64 bits.
 DTypes integers();
-DTypes numbers();  ///< Floats and integers.
-DTypes movable();  ///< Numbers, bool and complex.
-DTypes all();      ///< Those, and the 8-bit floats.
+DTypes numbers();   ///< Floats and integers.
+DTypes movable();   ///< Numbers, bool and complex.
+DTypes float8s();   ///< The four that have a sign.
+DTypes sub_byte();  ///< Those of 4 and 2 bits, each element in a byte of its own.
+DTypes all();
 }  // namespace dtypes
 
 }  // namespace opconform

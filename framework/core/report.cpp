@@ -16,19 +16,6 @@ Counts& Counts::operator+=(const Counts& other) {
   return *this;
 }
 
-Accuracy& Accuracy::operator+=(const Accuracy& other) {
-  worst_ulps = std::max(worst_ulps, other.worst_ulps);
-  worst_share = std::max(worst_share, other.worst_share);
-  judged_elements += other.judged_elements;
-  unjudged_elements += other.unjudged_elements;
-  return *this;
-}
-
-double Accuracy::unjudged_share() const {
-  const int64_t all = judged_elements + unjudged_elements;
-  return all == 0 ? 0 : static_cast<double>(unjudged_elements) / static_cast<double>(all);
-}
-
 void Coverage::count_unsupported(const std::string& reason, int64_t cases) {
   // A reason that quotes shapes would otherwise be kept once for each case.
   constexpr size_t most_reasons = 16;

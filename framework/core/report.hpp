@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/core/accuracy.hpp"
 #include "framework/core/finding.hpp"
 
 namespace opconform {
@@ -21,16 +22,6 @@ struct Counts {
   /// Those that reached a kernel.
   int64_t cases() const { return passed + failed + known; }
   Counts& operator+=(const Counts& other);
-};
-
-struct Accuracy {
-  double worst_ulps = 0;
-  double worst_share = 0;  ///< Of the error allowed; above 1 is a failure.
-  int64_t judged_elements = 0;
-  int64_t unjudged_elements = 0;  ///< The standard accepts anything for these.
-
-  Accuracy& operator+=(const Accuracy& other);
-  double unjudged_share() const;
 };
 
 /// What happened in one cell: a backend, an op and a dtype.

@@ -113,6 +113,7 @@ std::optional<size_t> attribute(Regions regions, const spec::Call& call,
   if (!holds(special, spec::Quantifier::some, call, assessment)) return place;
   Case plain = call.as_case();
   generators::transplant(plain, call.as_case(), generators::Transplant::plain);
+  if (call.spec().repair) call.spec().repair(plain);
   const spec::Assessment of_plain = assess(call.spec(), plain);
   if (of_plain.needs_validation() || !examiner.examine(plain, of_plain, false).passed())
     return place;

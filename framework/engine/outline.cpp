@@ -10,10 +10,10 @@ namespace opconform::engine {
 namespace {
 
 /// The values of an attribute, if it has few enough to try them all.
-std::vector<Value> settings_of(const spec::AttributeSpec& attribute, const Value& current) {
+std::vector<Value> settings_of(const spec::AttributeSpec& attribute) {
   if (!attribute.choices.empty()) return {attribute.choices.begin(), attribute.choices.end()};
   std::vector<Value> values;
-  if (std::holds_alternative<std::string>(current) && attribute.name != "dtype") {
+  if (attribute.holds_dtype() && attribute.name != "dtype") {
     for (const DType dtype : dtypes::all()) values.emplace_back(std::string(name(dtype)));
   } else if (attribute.is_flag) {
     values = {int64_t{0}, int64_t{1}};
@@ -34,7 +34,7 @@ class Outliner {
     for (const spec::AttributeSpec& attribute : cell_.spec.attributes) {
       const spec::Call view(cell_.spec, call_);
       const Value& current = view.attribute(attribute.name);
-      if (const auto values = settings_of(attribute, current); !values.empty()) {
+      if (const auto values = settings_of(attribute); !values.empty()) {
         vary(attribute.name, &Case::attributes, current, values, !attribute.choices.empty());
       } else if (view.has(attribute.name) && attribute.name != "dtype" &&
                  attribute.presence != spec::AttributeSpec::Presence::required &&
@@ -55,7 +55,7 @@ class Outliner {
 
   void parameters() {
     for (size_t i = 0; i < call_.inputs.size(); ++i) {
-      const spec::InputSpec& declared = cell_.spec.inputs[i];
+      const spec::InputSpec& declared = cell_.spec.input_at(i);
       if (!call_.inputs[i] || declared.role != Role::parameter) continue;
       const Tensor& tensor = call_.inputs[i]->tensor;
       const bool is_list = tensor.rank() > 0 && is_integral(tensor.dtype());

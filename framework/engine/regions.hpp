@@ -1,6 +1,7 @@
 // Which failures belong together: under a known rule, or with a finding already made.
 #pragma once
 
+#include "framework/core/finding.hpp"
 #include "framework/engine/verdict.hpp"
 
 namespace opconform::engine {

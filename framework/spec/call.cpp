@@ -46,13 +46,24 @@ Assessment assess(const OpSpec& spec, const Case& call) {
   }
 }
 
+const Tensor* first_data_input(const OpSpec& spec, const Case& call) {
+  for (size_t slot = 0; slot < call.inputs.size(); ++slot) {
+    const auto& input = call.inputs[slot];
+    if (input && input->role == Role::data && !spec.input_at(slot).selects) return &input->tensor;
+  }
+  return nullptr;
+}
+
 DType cell_dtype(const OpSpec& spec, const Case& call, const Assessment& assessment) {
-  if (const auto data = call.data_inputs(); !data.empty()) return data[0]->tensor.dtype();
+  if (const Tensor* data = first_data_input(spec, call)) return data->dtype();
   if (assessment.broken == nullptr) return assessment.signature.outputs.at(0).dtype;
   // An invalid call has no output, so go by what it asks for.
   if (find_value(call.attributes, "dtype") != nullptr) return Call(spec, call).dtype("dtype");
-  return !call.inputs.empty() && call.inputs[0] ? call.inputs[0]->tensor.dtype()
-                                                : spec.dtypes.front();
+  for (const auto& input : call.inputs) {
+    if (input && std::ranges::count(spec.dtypes, input->tensor.dtype()) > 0)
+      return input->tensor.dtype();
+  }
+  return spec.dtypes.front();
 }
 
 std::vector<const Shape*> data_shapes(const Case& call, const Assessment& assessment) {
@@ -66,16 +77,19 @@ std::vector<const Shape*> data_shapes(const Case& call, const Assessment& assess
 }
 
 std::string describe_call(const OpSpec& spec, const Case& call) {
-  const auto data = call.data_inputs();
-  const DType usual = data.empty() ? DType::int64 : data[0]->tensor.dtype();
+  const Tensor* data = first_data_input(spec, call);
+  const DType usual = data == nullptr ? DType::int64 : data->dtype();
   std::vector<std::string> parts;
   for (size_t i = 0; i < call.inputs.size(); ++i) {
     if (!call.inputs[i]) continue;
-    parts.push_back(spec.inputs.at(i).name + " = " + describe_input(*call.inputs[i], usual));
+    const InputSpec& declared = spec.input_at(i);
+    parts.push_back((declared.variadic ? "" : declared.name + " = ") +
+                    describe_input(*call.inputs[i], usual));
   }
   for (const NamedValue& entry : call.attributes)
     parts.push_back(entry.name + " = " + to_text(entry.value));
   std::string text = fmt::format("{}({})", spec.name, fmt::join(parts, ", "));
+  if (call.outputs != 1) text += fmt::format(", {} outputs", call.outputs);
   if (call.in_place) text += ", in place";
   for (const NamedValue& entry : call.variant)
     text += ", " + entry.name + " = " + to_text(entry.value);

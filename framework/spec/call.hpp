@@ -26,6 +26,11 @@ class Call {
   }
   const Tensor& input(size_t index) const { return case_.inputs.at(index).value().tensor; }
 
+  /// Omitted ones before the last given count.
+  size_t input_count() const { return case_.inputs.size(); }
+  /// How many outputs the call asks for.
+  int output_count() const { return case_.outputs; }
+
   bool has(std::string_view attribute) const {
     return find_value(case_.attributes, attribute) != nullptr;
   }
@@ -39,6 +44,10 @@ class Call {
   DType dtype(std::string_view name) const { return dtype_named(text(name)); }
   const std::vector<int64_t>& integers(std::string_view name) const {
     return std::get<std::vector<int64_t>>(attribute(name));
+  }
+
+  const std::vector<double>& reals(std::string_view name) const {
+    return std::get<std::vector<double>>(attribute(name));
   }
 
   /// States that the spec's rule `id` holds; otherwise the call is invalid.
@@ -65,6 +74,9 @@ struct Assessment {
 };
 
 Assessment assess(const OpSpec& spec, const Case& call);
+
+/// The first that does not merely select; null if there is none.
+const Tensor* first_data_input(const OpSpec& spec, const Case& call);
 
 /// Of the first data input, else of the first output.
 DType cell_dtype(const OpSpec& spec, const Case& call, const Assessment& assessment);

@@ -45,6 +45,7 @@ rc::Seq<Drawn> smaller_than(const Source& source, const Drawn& drawn) {
         auto candidate = problem.draw(
             {.replayed = &edit.first, .fills_data = false, .most_elements = size.elements});
         if (!candidate || !transplant(candidate->call, original, edit.second)) return rc::Nothing;
+        problem.repair(candidate->call);
         const auto outputs = problem.admit(candidate->call);
         if (!outputs || !(size_of(*candidate, *outputs) < size)) return rc::Nothing;
         return std::move(*candidate);

@@ -97,6 +97,7 @@ std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
     Draw draw(domain_, recipe);
     draw.call().op = spec_.name;
     spec_.draw(draw);
+    if (spec_.repair) spec_.repair(draw.call());
     draw_circumstances(draw);
     return draw.finish();
   } catch (const generators::Rejected&) {
@@ -167,6 +168,10 @@ generators::ShrinkProblem CaseSource::shrink_problem(std::function<bool(const Ca
             if (never_sent || !fits(call, assessment, false)) return std::nullopt;
             return std::move(assessment.signature.outputs);
           },
+          .repair =
+              [this](Case& call) {
+                if (spec_.repair) spec_.repair(call);
+              },
           .fails = std::move(fails)};
 }
 

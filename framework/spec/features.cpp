@@ -70,10 +70,12 @@ std::optional<bool> parameter_holds(const Condition& condition, Tally& tally, co
   const std::string& feature = condition.feature;
   if (const auto input = std::ranges::find(spec.inputs, feature, &InputSpec::name);
       input != spec.inputs.end()) {
-    const Tensor* tensor = call.optional_input(static_cast<size_t>(input - spec.inputs.begin()));
+    auto slot = static_cast<size_t>(input - spec.inputs.begin());
+    const Tensor* tensor = call.optional_input(slot);
     if (condition.admits(tensor == nullptr ? "omitted" : "given")) return true;
     if (tensor == nullptr) return false;
     tally(*tensor);
+    while (input->variadic && ++slot < call.input_count()) tally(call.input(slot));
     return tally.result();
   }
   const auto attribute = std::ranges::find(spec.attributes, feature, &AttributeSpec::name);
@@ -107,8 +109,8 @@ Marks mark(const Tensor& tensor, const Condition& values) {
 }  // namespace
 
 std::vector<std::string> feature_names(const OpSpec& spec) {
-  std::vector<std::string> names{"dtype",  "rank",   "extent",   "shape",      "elements",
-                                 "values", "layout", "in_place", "broken_rule"};
+  std::vector<std::string> names{"dtype",  "rank",   "extent",   "shape",       "elements",
+                                 "values", "layout", "in_place", "broken_rule", "outputs"};
   for (const InputSpec& input : spec.inputs) names.push_back(input.name);
   for (const AttributeSpec& attribute : spec.attributes) {
     if (std::ranges::count(names, attribute.name) == 0) names.push_back(attribute.name);
@@ -127,6 +129,7 @@ void check_words(const OpSpec& spec, const Condition& condition) {
   const auto attribute = std::ranges::find(spec.attributes, feature, &AttributeSpec::name);
   const bool is_attribute = attribute != spec.attributes.end();
   const bool is_text = is_attribute && std::holds_alternative<std::string>(attribute->by_default);
+  if (is_text && attribute->is_free_text) return;
   const bool is_input = std::ranges::count(spec.inputs, feature, &InputSpec::name) > 0;
   if (is_attribute || is_input) known = {"given", "omitted"};
   if (feature == "layout") {
@@ -164,6 +167,7 @@ bool holds(const Condition& condition, Quantifier quantifier, const Call& call,
     return condition.admits(name(cell_dtype(call.spec(), concrete, assessment)));
   if (feature == "layout") return layout_holds(condition, tally, concrete);
   if (feature == "in_place") return condition.admits(concrete.in_place ? 1 : 0);
+  if (feature == "outputs") return condition.admits(concrete.outputs);
   if (feature == "broken_rule")
     return condition.admits(assessment.broken ? assessment.broken->id : "none");
   if (feature == "values") {

@@ -53,7 +53,8 @@ struct Converter {
 };
 
 std::string own_spelling(const AttributeSpec& declared, const std::string& text) {
-  if (declared.choices.empty()) return std::string(name(dtype_named(text)));
+  if (declared.is_free_text) return text;
+  if (declared.holds_dtype()) return std::string(name(dtype_named(text)));
   for (const std::string& choice : declared.choices) {
     if (same_name(choice, text)) return choice;
   }
@@ -91,19 +92,20 @@ void normalize_attributes(const OpSpec& spec, NamedValues& attributes) {
 
 void normalize_inputs(const OpSpec& spec, Case& call) {
   while (!call.inputs.empty() && !call.inputs.back()) call.inputs.pop_back();
-  if (call.inputs.size() > spec.inputs.size()) {
+  if (call.inputs.size() > spec.inputs.size() && !spec.is_variadic()) {
     throw InputError(fmt::format("inputs: {} takes at most {}, not {}", spec.name,
                                  spec.inputs.size(), call.inputs.size()));
   }
-  for (size_t i = 0; i < spec.inputs.size(); ++i) {
+  for (size_t i = 0; i < std::max(spec.inputs.size(), call.inputs.size()); ++i) {
+    const InputSpec& declared = spec.input_at(i);
     if (i < call.inputs.size() && call.inputs[i]) {
-      call.inputs[i]->role = spec.inputs[i].role;
-      if (spec.inputs[i].role == Role::parameter && call.inputs[i]->layout != Layout()) {
+      call.inputs[i]->role = declared.role;
+      if (declared.role == Role::parameter && call.inputs[i]->layout != Layout()) {
         throw InputError(fmt::format("inputs[{}]: '{}' is a parameter, and only data has a layout",
-                                     i, spec.inputs[i].name));
+                                     i, declared.name));
       }
-    } else if (!spec.inputs[i].optional) {
-      throw InputError(fmt::format("inputs[{}]: {} needs '{}'", i, spec.name, spec.inputs[i].name));
+    } else if (!declared.optional) {
+      throw InputError(fmt::format("inputs[{}]: {} needs '{}'", i, spec.name, declared.name));
     }
   }
 }
@@ -133,10 +135,9 @@ const OpSpec& normalize(const Catalog& catalog, Case& call) {
   call.op = spec.name;
   normalize_inputs(spec, call);
   normalize_attributes(spec, call.attributes);
-  const auto data = call.data_inputs();
-  if (!data.empty() && std::ranges::count(spec.dtypes, data[0]->tensor.dtype()) == 0) {
-    throw InputError(
-        fmt::format("inputs: {} does not take {}", spec.name, name(data[0]->tensor.dtype())));
+  const Tensor* data = first_data_input(spec, call);
+  if (data != nullptr && std::ranges::count(spec.dtypes, data->dtype()) == 0) {
+    throw InputError(fmt::format("inputs: {} does not take {}", spec.name, name(data->dtype())));
   }
   const Assessment assessment = assess(spec, call);
   if (assessment.broken == nullptr) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/core/finding.hpp"
+#include "framework/core/failure.hpp"
 #include "generators/draw.hpp"
 #include "oracles/output.hpp"
 
@@ -20,6 +20,11 @@ struct InputSpec {
   std::string name;
   Role role = Role::data;
   bool optional = false;
+  bool variadic = false;  ///< The last input only: it stands for one or more.
+  bool selects = false;   ///< Its dtype is not the cell's: a condition, say, that comes first.
+
+  static InputSpec many(std::string name) { return {.name = std::move(name), .variadic = true}; }
+  static InputSpec selector(std::string name) { return {.name = std::move(name), .selects = true}; }
 };
 
 struct AttributeSpec {
@@ -30,6 +35,11 @@ struct AttributeSpec {
   enum class Presence : uint8_t { has_default, optional, required };
   Presence presence = Presence::has_default;
   bool is_flag = false;
+  bool is_free_text = false;  ///< Neither one of some choices nor a dtype.
+
+  bool holds_dtype() const {
+    return std::holds_alternative<std::string>(by_default) && choices.empty() && !is_free_text;
+  }
 
   /// An integer that is 0 or 1.
   static AttributeSpec flag(std::string name, bool by_default) {
@@ -93,6 +103,10 @@ struct OpSpec {
 
   /// Draws a valid call.
   std::function<void(Draw&)> draw;
+  /// Brings data into the range that the op needs (indices, say), after a draw and whenever the
+  /// shrinker has moved data to another shape. It must leave good values as they are, and either
+  /// keep equal ones equal or clear the input's layout.
+  std::function<void(Case&)> repair;
   /// The one statement of validity: it also checks case files and shrink candidates.
   std::function<Signature(const Call&)> signature;
   /// Says what is acceptable for every element. Unset if any contents are.
@@ -113,6 +127,10 @@ struct OpSpec {
   int sweeps = 0;
   /// Faults of `audit` that this op accepts on purpose, each with the reason.
   std::vector<std::pair<std::string, std::string>> tolerates;
+
+  /// What the input at this place in a call is; the place must be one that the op has.
+  const InputSpec& input_at(size_t slot) const { return inputs[std::min(slot, inputs.size() - 1)]; }
+  bool is_variadic() const { return !inputs.empty() && inputs.back().variadic; }
 };
 
 }  // namespace opconform::spec

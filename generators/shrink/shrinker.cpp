@@ -58,6 +58,7 @@ class Shrinker {
   void try_plain_data() {
     Case call = best_.call;
     transplant(call, best_.call, Transplant::plain);
+    problem_.repair(call);
     plain_ = call == best_.call || fails_with_other_data(call);
     if (plain_) best_.call = std::move(call);
   }
@@ -93,6 +94,7 @@ class Shrinker {
     using enum Transplant;
     for (const Transplant way : {plain, crop_start, crop_end, repeat, pack_start, pack_end}) {
       if ((way == plain) != plain_ || !transplant(candidate->call, best_.call, way)) continue;
+      problem_.repair(candidate->call);
       const Outcome outcome = consider(*candidate);
       if (outcome != Outcome::declined) return outcome == Outcome::adopted;
     }

@@ -13,6 +13,8 @@ struct ShrinkProblem {
   std::function<std::optional<Drawn>(const Recipe&)> draw;
   /// The outputs of a case that may be sent to the backend; nothing for any other.
   std::function<std::optional<std::vector<TensorType>>(const Case&)> admit;
+  /// Brings data that has been moved to another shape into the range that the op needs.
+  std::function<void(Case&)> repair = [](Case&) {};
   /// Whether it fails in the same way.
   std::function<bool(const Case&)> fails;
 };

@@ -176,7 +176,7 @@ void add_call_faults(std::vector<Fault>& faults, const spec::OpSpec& spec) {
     faults.push_back(on_call("dropped_input_tail",
                              [](Case& call) { drop_tail(call.data_inputs()[0]->tensor); }));
   }
-  if (data_inputs > 1) {
+  if (data_inputs > 1 || spec.is_variadic()) {
     faults.push_back(on_call("swapped_operands", [](Case& call) {
       if (const auto data = call.data_inputs(); data.size() > 1) std::swap(*data[0], *data[1]);
     }));
