@@ -1,7 +1,9 @@
 """The `torch` backend. Importing a module of ops declares them."""
 
+import opconform_torch.activations
 import opconform_torch.creation
 import opconform_torch.elementwise
 import opconform_torch.padding
+import opconform_torch.pointwise
 import opconform_torch.reductions
 import opconform_torch.sampling  # noqa: F401

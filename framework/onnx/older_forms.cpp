@@ -135,6 +135,13 @@ void undo_top_k_input(Node& node) {
   node.add_integer("k", abi::values<int64_t>(*k)[0]);
 }
 
+void undo_broadcasting(Node& node) {
+  for (const oc_tensor* input : node.inputs) {
+    require(input && std::ranges::equal(abi::shape(*input), abi::shape(*node.inputs[0])),
+            "broadcasting");
+  }
+}
+
 struct Change {
   int opset;
   std::vector<std::string_view> ops;
@@ -162,6 +169,7 @@ const std::vector<Change>& changes() {
       {11, {"Pad"}, undo_pad_inputs},
       {10, {"Slice"}, undo_slice_inputs},
       {10, {"TopK"}, undo_top_k_input},
+      {8, {"Max", "Mean", "Min", "Sum"}, undo_broadcasting},
   };
   return table;
 }

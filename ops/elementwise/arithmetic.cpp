@@ -1,13 +1,15 @@
-#include "ops/elementwise/elementwise.hpp"
+#include "ops/elementwise/pointwise.hpp"
 
 namespace opconform::ops {
-
-using Exact = std::optional<Int128>;
 
 void add_arithmetic(Catalog& catalog) {
   catalog.add(arithmetic(onnx_op("add", "Add", "a + b", dtypes::numbers()),
                          {.real = [](double a, double b) { return a + b; },
                           .integer = [](Int128 a, Int128 b) { return Exact(a + b); }}));
+
+  catalog.add(arithmetic(onnx_op("sub", "Sub", "a - b", dtypes::numbers()),
+                         {.real = [](double a, double b) { return a - b; },
+                          .integer = [](Int128 a, Int128 b) { return Exact(a - b); }}));
 
   catalog.add(arithmetic(
       onnx_op("mul", "Mul", "a * b", dtypes::numbers()),

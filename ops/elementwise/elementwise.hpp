@@ -24,6 +24,9 @@ struct Elementary {
   bool mostly_positive = false;
 };
 
+/// What passes under a limit, in words.
+std::string ulp_verdict(const oracles::UlpLimit& limit);
+
 /// Completes the spec of a function of one float that is held to a limit in ULP.
 OpSpec elementary(OpSpec spec, Elementary function);
 

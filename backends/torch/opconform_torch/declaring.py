@@ -45,7 +45,8 @@ def declare(
     overwrite = in_place or function
 
     def kernel(*arrays: Array, result: str = "new", in_place: bool = False, **keywords: Any) -> Any:
-        operands = [*map(to_torch, arrays[:tensors]), *arrays[tensors:]]
+        operands: list[Any] = [None if each is None else to_torch(each) for each in arrays[:tensors]]
+        operands += arrays[tensors:]
         try:
             if in_place:
                 return to_numpy(overwrite(*operands, **keywords))

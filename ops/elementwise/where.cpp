@@ -1,0 +1,41 @@
+#include "ops/elementwise/pointwise.hpp"
+
+namespace opconform::ops {
+
+void add_where(Catalog& catalog) {
+  OpSpec spec = onnx_op("where", "Where", "x where the condition holds, else y", dtypes::movable());
+  spec.verdict = "The bits of the element chosen; any NaN for a NaN.";
+  spec.inputs = {InputSpec::selector("condition"), {"x"}, {"y"}};
+  spec.rules = {
+      {"C1", "condition is bool, and x and y have one dtype"},
+      {"C2", "the three shapes broadcast", [](Draw& draw) { return break_broadcast(draw, 0); }}};
+  spec.features = {broadcast_feature()};
+  spec.draw = [](Draw& draw) {
+    const Shape shape = draw.shape();
+    const bool broadcast = draw.chance("broadcast", 0.6);
+    for (int slot = 0; slot < 3; ++slot) {
+      draw.data(slot == 0 ? DType::boolean : draw.dtype(),
+                broadcast ? draw.broadcastable_to(shape, slot) : shape);
+    }
+  };
+  spec.signature = [](const Call& call) {
+    const DType dtype = call.input(1).dtype();
+    call.require(call.input(0).dtype() == DType::boolean && call.input(2).dtype() == dtype, "C1");
+    return Signature{{{dtype, common_shape(call, "C2")}}};
+  };
+  spec.reference = [](const Call& call, Outputs outputs) {
+    Output& output = outputs[0];
+    const std::array inputs{&call.input(0), &call.input(1), &call.input(2)};
+    std::array walks{walk_of(call, 0, output.shape()), walk_of(call, 1, output.shape()),
+                     walk_of(call, 2, output.shape())};
+    for (int64_t i = 0; i < output.size(); ++i) {
+      const size_t chosen = inputs[0]->integer(walks[0].offset()) != 0 ? 1 : 2;
+      output.expect_copy(i, *inputs[chosen], walks[chosen].offset());
+      for (Walk& walk : walks) walk.advance();
+    }
+  };
+  spec.propagate = propagate_elementwise;
+  catalog.add(std::move(spec));
+}
+
+}  // namespace opconform::ops
