@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/core/names.hpp"
+#include "framework/core/region_text.hpp"
 #include "reports/terminal_text.hpp"
 
 namespace opconform::reports {
@@ -47,16 +48,6 @@ std::string histogram_line(const Histogram& histogram) {
   return line("bins", fmt::format("{}  (seen over expected)", fmt::join(ratios, " ")));
 }
 
-std::string condition_text(const Condition& condition) {
-  if (condition.words.empty() && condition.ranges.size() == 1) {
-    if (condition.text.ends_with(".."))
-      return condition.feature + " >= " + condition.text.substr(0, condition.text.size() - 2);
-    if (condition.text.starts_with(".."))
-      return condition.feature + " <= " + condition.text.substr(2);
-  }
-  return condition.feature + " = " + condition.text;
-}
-
 std::string replay_command(const Finding& finding, const Report& report,
                            const ConsoleContext& context) {
   const std::string file =
@@ -89,13 +80,11 @@ std::string console_finding(const Finding& finding, const Report& report,
   for (const Control& control : finding.controls)
     text += line("control", control.name + ": " + control.outcome);
 
-  std::vector<std::string> parts;
-  parts.reserve(finding.region.size());
-  for (const Condition& condition : finding.region) parts.push_back(condition_text(condition));
-  text += line("when", wrapped(fmt::to_string(fmt::join(parts, " and ")), margin));
+  text += line("when", wrapped(region_text(finding.region), margin));
   text += line("any", fmt::to_string(fmt::join(finding.indifferent, ", ")));
   if (finding.replayed_from.empty()) {
-    parts.clear();
+    std::vector<std::string> parts;
+    parts.reserve(finding.seen_in.size());
     for (const DType dtype : finding.seen_in) parts.emplace_back(name(dtype));
     text +=
         line("seen", wrapped(fmt::format("in {} case{}, of {}", finding.failures,

@@ -12,7 +12,8 @@ Json counts_json(const Counts& counts) {
   return {{"cases", counts.cases()},           {"passed", counts.passed},
           {"failed", counts.failed},           {"known", counts.known},
           {"unsupported", counts.unsupported}, {"skipped", counts.skipped},
-          {"undrawable", counts.undrawable},   {"elements", counts.elements}};
+          {"undrawable", counts.undrawable},   {"not_run", counts.not_run},
+          {"elements", counts.elements}};
 }
 
 Json histogram_json(const Histogram& histogram) {
@@ -39,7 +40,15 @@ Json coverage_json(const Coverage& cell) {
     json["worst_ulps"] = cell.accuracy.worst_ulps;
     json["worst_share"] = cell.accuracy.worst_share;
     json["unjudged_share"] = cell.accuracy.unjudged_share();
+    json["judged_elements"] = cell.accuracy.judged_elements;
+    json["unjudged_elements"] = cell.accuracy.unjudged_elements;
+    json["errors"]["cases_by_ulps"] = cell.errors.cases_by_ulps;
   }
+  if (cell.errors.has_errors()) {
+    json["errors"]["worst_ulps_by_size"] = cell.errors.worst_ulps_by_size;
+    json["errors"]["worst_share_by_size"] = cell.errors.worst_share_by_size;
+  }
+  if (!cell.reach.empty()) json["reach"] = cell.reach;
   if (!cell.unsupported_reasons.empty()) json["unsupported_reasons"] = cell.unsupported_reasons;
   if (cell.histogram) json["histogram"] = histogram_json(*cell.histogram);
   return json;
@@ -49,6 +58,7 @@ void add_failure(Json& json, const Failure& failure) {
   if (!failure.message.empty()) json["message"] = failure.message;
   if (!failure.allowance.empty()) json["allowance"] = failure.allowance;
   if (failure.wrong_elements > 0) json["wrong_elements"] = failure.wrong_elements;
+  if (failure.output_elements > 0) json["output_elements"] = failure.output_elements;
   for (const Mismatch& mismatch : failure.mismatches) {
     json["mismatches"].push_back({{"output", mismatch.output},
                                   {"index", mismatch.index},
@@ -60,6 +70,16 @@ void add_failure(Json& json, const Failure& failure) {
   if (!failure.log.empty()) json["log"] = failure.log;
 }
 
+Json region_json(const Conditions& region) {
+  Json json = Json::object();
+  for (const Condition& condition : region) json[condition.feature] = condition.text;
+  return json;
+}
+
+Json trials_json(const Trials& trials) {
+  return {{"tried", trials.tried}, {"failed", trials.failed}};
+}
+
 Json finding_json(const Finding& finding, const BackendSummary& backend) {
   Json json{{"id", finding.id},
             {"backend", finding.backend},
@@ -67,11 +87,20 @@ Json finding_json(const Finding& finding, const BackendSummary& backend) {
             {"dtype", name(finding.dtype)},
             {"kind", name(finding.failure.kind)},
             {"status", finding.known() ? "known" : "new"}};
-  if (finding.known()) json["reason"] = finding.reason;
+  if (finding.rule) {
+    json["rule"] = *finding.rule;
+    json["reason"] = finding.reason;
+  }
+  json["call"] = finding.call;
+  if (!finding.replayed_from.empty()) json["replayed_from"] = finding.replayed_from;
   add_failure(json, finding.failure);
-  json["when"] = Json::object();
-  for (const Condition& condition : finding.region)
-    json["when"][condition.feature] = condition.text;
+  for (const Kind kind : finding.other_kinds) json["other_kinds"].push_back(name(kind));
+  if (finding.worst_ulps) json["worst_ulps"] = *finding.worst_ulps;
+  json["when"] = region_json(finding.region);
+  for (const Conditions& region : finding.other_regions)
+    json["or_when"].push_back(region_json(region));
+  json["inside"] = trials_json(finding.inside);
+  json["outside"] = trials_json(finding.outside);
   json["any"] = finding.indifferent;
   for (const DType dtype : finding.seen_in) json["seen_in"].push_back(name(dtype));
   json["failures"] = finding.failures;
@@ -86,6 +115,32 @@ Json finding_json(const Finding& finding, const BackendSummary& backend) {
   return json;
 }
 
+Json rule_json(const RuleOutcome& rule, const Shard& shard) {
+  return {{"rule", rule.rule},
+          {"origin", rule.origin},
+          {"backend", rule.backend},
+          {"op", rule.op},
+          {"reason", rule.reason},
+          {"example", RuleOutcome::example_names[static_cast<size_t>(rule.example)]},
+          {"failures", rule.failures},
+          {"passes", rule.passes},
+          {"stale", rule.stale() && !shard.is_partial()}};
+}
+
+Json gates_json(const Report& report) {
+  Json json{{"min_cases", report.gates.min_cases},
+            {"require", Json::array()},
+            {"fail_on_stale", report.gates.fail_on_stale},
+            {"unmet", Json::array()}};
+  for (const Requirement& each : report.gates.required)
+    json["require"].push_back(
+        {{"backend", each.backend}, {"op", each.op}, {"dtypes", each.dtypes}});
+  for (const UnmetGate& each : report.unmet_gates)
+    json["unmet"].push_back(
+        {{"gate", each.gate}, {"backend", each.backend}, {"message", each.message}});
+  return json;
+}
+
 }  // namespace
 
 void write_report(const Report& report, const std::filesystem::path& folder) {
@@ -94,10 +149,20 @@ void write_report(const Report& report, const std::filesystem::path& folder) {
             {"strict", report.strict},
             {"allow", report.allow},
             {"where", report.where},
+            {"cases_per_cell", report.cases_per_cell},
+            {"plan", report.plan},
+            {"shard", {{"index", report.shard.index}, {"count", report.shard.count}}},
             {"backends", Json::array()},
             {"summary", counts_json(report.summary())},
+            {"gates", gates_json(report)},
             {"coverage", Json::array()},
-            {"findings", Json::array()}};
+            {"findings", Json::array()},
+            {"rules", Json::array()}};
+  if (!report.cut_short.empty()) json["cut_short"] = report.cut_short;
+  for (const RuleOutcome& rule : report.rules)
+    json["rules"].push_back(rule_json(rule, report.shard));
+  for (const Finding& finding : report.ungrouped)
+    json["ungrouped"].push_back(finding_json(finding, report.backend_of(finding)));
   for (const BackendSummary& backend : report.backends)
     json["backends"].push_back(backend_json(backend));
   for (const Coverage& cell : report.coverage) json["coverage"].push_back(coverage_json(cell));

@@ -19,7 +19,16 @@ struct KnownRule {
   std::optional<double> max_ulps;  ///< A larger error is a new finding.
   std::string reason;
   std::optional<Case> example;
-  std::string origin;  ///< The file and the place in it, for messages.
+  std::string origin;                     ///< The file and the place in it, for messages.
+  std::vector<Conditions> other_regions;  ///< It covers these as it does `conditions`.
+};
+
+/// Calls that were made to test a region.
+struct Trials {
+  int64_t tried = 0;
+  int64_t failed = 0;
+
+  bool operator==(const Trials&) const = default;
 };
 
 struct ShrinkRecord {
@@ -42,10 +51,16 @@ struct Finding {
   std::string call;  ///< `smallest` on one line.
   DType dtype = DType::float32;
   DTypes seen_in;
-  /// What `smallest` could not do without. Later failures inside it count as this finding.
+  /// When it fails. Later failures inside it count as this finding.
   Conditions region;
+  std::vector<Conditions> other_regions;  ///< Where else the same cause was met.
+  Trials inside;
+  Trials outside;                 ///< Calls like those inside, but for one condition of `region`.
+  std::vector<Kind> other_kinds;  ///< How else the same cause showed.
+  /// Of any wrong element that counts as this finding; nothing if some error has no size.
+  std::optional<double> worst_ulps;
   std::vector<std::string> indifferent;  ///< Features that were varied and made no difference.
-  int64_t failures = 1;
+  int64_t failures = 1;        ///< Drawn cases; 0 if only the example of a known rule failed.
   std::optional<size_t> rule;  ///< Which known rule covers it.
   std::string reason;          ///< That rule's.
   ShrinkRecord shrink;

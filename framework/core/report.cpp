@@ -12,6 +12,7 @@ Counts& Counts::operator+=(const Counts& other) {
   unsupported += other.unsupported;
   skipped += other.skipped;
   undrawable += other.undrawable;
+  not_run += other.not_run;
   elements += other.elements;
   return *this;
 }
@@ -39,7 +40,27 @@ Coverage& Coverage::operator+=(const Coverage& other) {
   for (const auto& [reason, cases] : other.unsupported_reasons) count_unsupported(reason, cases);
   accuracy += other.accuracy;
   offer_histogram(other.histogram);
+  for (const auto& [feature, classes] : other.reach) {
+    auto& own = reach[feature];
+    for (const auto& [value, cases] : classes) own[value] += cases;
+  }
+  errors += other.errors;
   return *this;
+}
+
+std::vector<std::string> Coverage::never_reached() const {
+  std::vector<std::string> missed;
+  for (const auto& [feature, classes] : reach) {
+    for (const auto& [value, cases] : classes) {
+      if (cases == 0) missed.emplace_back(feature).append(" = ").append(value);
+    }
+  }
+  return missed;
+}
+
+bool RuleOutcome::stale() const {
+  return failures == 0 &&
+         (example == Example::passes || (example == Example::absent && passes > 0));
 }
 
 Counts Report::summary() const {
@@ -54,6 +75,14 @@ const BackendSummary& Report::backend_of(const Finding& finding) const {
 
 int64_t Report::new_findings() const {
   return std::ranges::count(findings, false, &Finding::known);
+}
+
+std::vector<const RuleOutcome*> Report::stale_rules() const {
+  std::vector<const RuleOutcome*> stale;
+  for (const RuleOutcome& rule : rules) {
+    if (rule.stale() && !shard.is_partial()) stale.push_back(&rule);
+  }
+  return stale;
 }
 
 }  // namespace opconform
