@@ -1,5 +1,7 @@
 #include "oracles/summation.hpp"
 
+#include <utility>
+
 namespace opconform::oracles {
 namespace {
 
@@ -76,9 +78,15 @@ void SumBound::set_quantum(Number quantum) {
       static_cast<double>(std::min<Number>(quantum / working_.unit_roundoff(), working_.max));
 }
 
+void SumBound::refine_quantum(Number quantum) {
+  const double before = std::exchange(exact_below_, 0);
+  set_quantum(quantum);
+  exact_below_ = std::min(exact_below_, before);
+}
+
 template <class Real>
 Real SumBound::error(const Terms<Real>& terms) const {
-  if (terms.magnitude <= exact_below_) return terms.flushable;
+  if (terms.magnitude <= exact_below_) return terms.flushable + terms.slack;
   const int64_t roundings = products_ ? terms.nonzero : terms.nonzero - 1;
   // Twice the unit roundoff, which leaves room for the higher orders.
   constexpr auto own_roundoff = static_cast<double>(std::numeric_limits<Real>::epsilon());
@@ -89,7 +97,7 @@ Real SumBound::error(const Terms<Real>& terms) const {
   // Each term, and each partial sum, may be flushed.
   if (flushes_) underflow = 2 * working_.min_normal;
   return relative * terms.magnitude + static_cast<Real>(terms.nonzero) * underflow +
-         terms.flushable;
+         terms.flushable + terms.slack;
 }
 
 template <class Real>
@@ -111,6 +119,8 @@ void SumBound::expect(Output& output, int64_t index, const Terms<Real>& terms) c
   output.expect(index, acceptable(output.format(), terms));
 }
 
+template double SumBound::error(const Terms<double>&) const;
+template Number SumBound::error(const Terms<Number>&) const;
 template void SumBound::expect(Output&, int64_t, const Terms<double>&) const;
 template void SumBound::expect(Output&, int64_t, const Terms<Number>&) const;
 

@@ -29,6 +29,7 @@ struct Terms {
   int64_t nonzero = 0;
   Real non_finite = 0;  ///< The sum of the other terms: 0, an infinity or NaN.
   Real flushable = 0;   ///< The part of `magnitude` that has a subnormal factor, if allowed to go.
+  Real slack = 0;       ///< A further error that is allowed, for steps that are no part of the sum.
   bool may_overflow = false;  ///< Or give NaN, by way of what is allowed to happen to a factor.
 
   void add(Real term) {
@@ -58,13 +59,18 @@ class SumBound {
   /// For sums of products of an element of each.
   SumBound(const Tensor& left, const Tensor& right, const Allowances& allowances);
 
+  /// For further terms, such as a bias, that are multiples of `quantum`; with 0, no sum is exact.
+  void refine_quantum(Number quantum);
+
   /// Real is the type that `with_wider_type` gives for the dtype.
   template <class Real>
   void expect(Output& output, int64_t index, const Terms<Real>& terms) const;
 
- private:
+  /// How far a kernel's sum of the finite terms may be from theirs, before it is stored.
   template <class Real>
   Real error(const Terms<Real>& terms) const;
+
+ private:
   template <class Real>
   Acceptable acceptable(const FloatFormat& format, const Terms<Real>& terms) const;
   void set_quantum(Number quantum);

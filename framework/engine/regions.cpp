@@ -65,7 +65,7 @@ std::optional<size_t> cover(std::span<const Region> regions, const spec::Call& c
     int64_t count = 0;
     for (size_t i = 0; i < covered.size(); ++i) {
       const auto [index, ulps] = verdict.wrong[i];
-      const bool placed = index >= 0 && fed.size() > 1;
+      const bool placed = index >= 0 && index < std::ssize(fed) && fed.size() > 1;
       if (!(placed ? fed[static_cast<size_t>(index)] : any_fed) ||
           ulps > region.max_ulps.value_or(infinity))
         continue;

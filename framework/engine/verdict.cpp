@@ -20,8 +20,12 @@ std::optional<Failure> check_types(const spec::Signature& signature,
   for (size_t i = 0; i < outputs.size(); ++i) {
     const TensorType& wanted = signature.outputs[i];
     const TensorType& got = outputs[i].type();
-    const bool shape_passes = got.shape == wanted.shape ||
-                              (i == 0 && std::ranges::count(signature.alternatives, got.shape) > 0);
+    // An output that has the shape of the first, as indices do, follows it to an alternative.
+    const bool follows_first = i > 0 && wanted.shape == signature.outputs[0].shape;
+    const bool shape_passes =
+        follows_first ? got.shape == outputs[0].shape()
+                      : got.shape == wanted.shape ||
+                            (i == 0 && std::ranges::count(signature.alternatives, got.shape) > 0);
     if (shape_passes && got.dtype == wanted.dtype) continue;
     std::string expected = to_text(wanted);
     for (const Shape& other : signature.alternatives)
