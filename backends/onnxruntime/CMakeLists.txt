@@ -2,8 +2,8 @@
 # This header came with 1.23, the first release that can load plugin execution providers.
 find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_ep_c_api.h
   PATH_SUFFIXES onnxruntime onnxruntime/core/session)
-if(NOT ONNXRUNTIME_INCLUDE_DIR OR NOT TARGET opconform_onnx)
-  message(STATUS "The onnxruntime backend is left out. It needs libonnx-dev, and the headers of "
+if(NOT ONNXRUNTIME_INCLUDE_DIR)
+  message(STATUS "The onnxruntime backend is left out. It needs the headers of "
     "ONNX Runtime 1.23 or later: install that or conda-forge's onnxruntime-cpp, and add its "
     "prefix to CMAKE_PREFIX_PATH")
   return()

@@ -10,13 +10,12 @@
 #include "framework/cli/catalog_text.hpp"
 #include "framework/cli/options.hpp"
 #include "framework/cli/progress_display.hpp"
+#include "framework/cli/saved_cases.hpp"
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
 #include "framework/engine/audit/audit.hpp"
 #include "framework/engine/replay.hpp"
-#include "framework/spec/normalize.hpp"
 #include "reports/audit_text.hpp"
-#include "reports/case_file.hpp"
 #include "reports/console.hpp"
 #include "reports/files.hpp"
 #include "reports/known_file.hpp"
@@ -93,33 +92,6 @@ engine::Backends load_backends(const Options& options, const spec::Catalog& cata
   return engine::load_backends(launches, catalog, engine::Seconds(options.timeout));
 }
 
-std::vector<fs::path> case_paths(const fs::path& given) {
-  if (!fs::is_directory(given)) return {given};
-  std::vector<fs::path> paths;
-  for (const auto& entry : fs::recursive_directory_iterator(given)) {
-    if (entry.path().extension() == ".json" && entry.path().filename() != "report.json")
-      paths.push_back(entry.path());
-  }
-  if (paths.empty()) throw InputError(fmt::format("there is no .json file in {}", given.string()));
-  std::ranges::sort(paths);
-  return paths;
-}
-
-std::vector<engine::SavedCase> read_cases(const Options& options, const spec::Catalog& catalog) {
-  std::vector<engine::SavedCase> cases;
-  for (const std::string& given : options.case_files) {
-    for (const fs::path& path : case_paths(given)) {
-      Case& call = cases.emplace_back(path.string(), reports::read_case_file(path)).call;
-      try {
-        spec::normalize(catalog, call);
-      } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-      }
-    }
-  }
-  return cases;
-}
-
 Exit publish(const Report& report, const Options& options, Clock::time_point started) {
   const engine::Seconds elapsed = Clock::now() - started;
   // Printed first, so that a full disk does not take the findings with it.
@@ -147,7 +119,7 @@ Exit run(Options options, const spec::Catalog& catalog) {
 
 Exit replay(const Options& options, const spec::Catalog& catalog) {
   const auto started = Clock::now();
-  const std::vector<engine::SavedCase> cases = read_cases(options, catalog);
+  const std::vector<engine::SavedCase> cases = read_saved_cases(options.case_files, catalog);
   const engine::Policy policy = read_policy(options);
   return publish(engine::replay(catalog, load_backends(options, catalog), cases, policy), options,
                  started);

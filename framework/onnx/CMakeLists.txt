@@ -1,9 +1,5 @@
-find_package(Protobuf QUIET GLOBAL)
-find_package(ONNX QUIET CONFIG GLOBAL)
-if(NOT Protobuf_FOUND OR NOT ONNX_FOUND)
-  message(STATUS "ONNX support is left out: install libonnx-dev and libprotobuf-dev")
-  return()
-endif()
+find_package(Protobuf REQUIRED GLOBAL)
+find_package(ONNX REQUIRED CONFIG GLOBAL)
 
 opconform_add_library(onnx PUBLIC opconform_abi onnx_proto PRIVATE fmt::fmt-header-only)
 set_target_properties(opconform_onnx PROPERTIES

@@ -1,11 +1,5 @@
-if(TARGET opconform_onnx)
-  # The full library has ONNX's own schemas, which check the nodes that we build.
-  target_link_libraries(onnx_model_builder_test PRIVATE opconform_onnx onnx)
-else()
-  set_source_files_properties(model_builder_test.cpp
-    TARGET_DIRECTORY onnx_model_builder_test PROPERTIES HEADER_FILE_ONLY ON)
-  set_target_properties(onnx_model_builder_test PROPERTIES LINKER_LANGUAGE CXX)
-endif()
+# The full library has ONNX's own schemas, which check the nodes that we build.
+target_link_libraries(onnx_model_builder_test PRIVATE opconform_onnx onnx)
 
 if(TARGET opconform_backend_onnxruntime)
   add_library(copy_provider MODULE copy_provider.cpp)

@@ -34,7 +34,8 @@ std::map<std::string, Folders> permitted() {
           {"framework/engine/", spec | wire},
           {"reports/", core},
           {"framework/onnx/", abi},
-          {"framework/cli/", spec | wire | Folders{"framework/engine/", "ops/", "reports/"}},
+          {"framework/cli/",
+           spec | wire | Folders{"framework/engine/", "framework/onnx/", "ops/", "reports/"}},
           {"backends/", abi | Folders{"framework/onnx/"}}};
 }
 

@@ -15,7 +15,9 @@
 extern "C" {
 #endif
 
-/* Numbered as in ONNX's TensorProto.DataType. A bool is one byte that holds 0 or 1. */
+/* Numbered as in ONNX's TensorProto.DataType. A bool is one byte that holds 0 or 1. An element of
+ * 4 or 2 bits is the low bits of a byte of its own; the rest are zero in inputs, and ignored in
+ * outputs. */
 typedef enum oc_dtype {
   OC_NO_DTYPE = 0,
   OC_FLOAT32 = 1,
@@ -37,6 +39,12 @@ typedef enum oc_dtype {
   OC_FLOAT8_E4M3FNUZ = 18,
   OC_FLOAT8_E5M2 = 19,
   OC_FLOAT8_E5M2FNUZ = 20,
+  OC_UINT4 = 21,
+  OC_INT4 = 22,
+  OC_FLOAT4_E2M1FN = 23,
+  OC_FLOAT8_E8M0FNU = 24,
+  OC_UINT2 = 25,
+  OC_INT2 = 26,
   OC_DTYPE_LIMIT = 64 /* Above every dtype, present and future. */
 } oc_dtype;
 
@@ -167,9 +175,18 @@ static inline oc_dtype_info oc_describe_dtype(int dtype) {
       {"", 0}, {"float32", 4}, {"uint8", 1}, {"int8", 1}, {"uint16", 2}, {"int16", 2},
       {"int32", 4}, {"int64", 8}, {"", 0}, {"bool", 1}, {"float16", 2}, {"float64", 8},
       {"uint32", 4}, {"uint64", 8}, {"complex64", 8}, {"complex128", 16}, {"bfloat16", 2},
-      {"float8_e4m3fn", 1}, {"float8_e4m3fnuz", 1}, {"float8_e5m2", 1}, {"float8_e5m2fnuz", 1}};
+      {"float8_e4m3fn", 1}, {"float8_e4m3fnuz", 1}, {"float8_e5m2", 1}, {"float8_e5m2fnuz", 1},
+      {"uint4", 1}, {"int4", 1}, {"float4_e2m1fn", 1}, {"float8_e8m0fnu", 1}, {"uint2", 1},
+      {"int2", 1}};
   /* clang-format on */
-  return table[dtype > 0 && dtype <= OC_FLOAT8_E5M2FNUZ ? dtype : 0];
+  return table[dtype > 0 && dtype <= OC_INT2 ? dtype : 0];
+}
+
+/* The bits of an element that hold its value. */
+static inline size_t oc_dtype_bits(int dtype) {
+  if (dtype == OC_UINT4 || dtype == OC_INT4 || dtype == OC_FLOAT4_E2M1FN) return 4;
+  if (dtype == OC_UINT2 || dtype == OC_INT2) return 2;
+  return 8 * oc_describe_dtype(dtype).size;
 }
 
 /* OC_NO_DTYPE if there is none of that name. */
