@@ -46,8 +46,8 @@ double decode_minifloat(DType dtype, uint16_t bits) {
   const unsigned count = bits & (sign - 1);
   double magnitude = magnitude_of(format, count);
   if (magnitude > format.max) {
-    if (!has_infinity(dtype) || count != count_of(format, format.max) + 1) return not_a_number;
-    magnitude = infinity;
+    const bool infinite = has_infinity(dtype) && count == count_of(format, format.max) + 1;
+    magnitude = infinite ? infinity : not_a_number;
   }
   if (bits == sign && has_unsigned_zero(dtype)) return not_a_number;
   return std::copysign(magnitude, 0.5 - static_cast<double>(bits & sign));

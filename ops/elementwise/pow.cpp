@@ -121,7 +121,7 @@ void add_pow(Catalog& catalog) {
     oracles::with_wider_type(outputs[0].dtype(),
                              [&]<class Real>() { expect_powers<Real>(call, outputs[0]); });
   };
-  spec.tolerates = {{"too_many_ulps", "the limit is 16 ULP"}};
+  spec.tolerates = {{"too_many_ulps", "the limit is 16 ULP"}, {"low_precision_inputs", "a wider exponent may be rounded to a 16-bit base's dtype"}};
   catalog.add(std::move(spec));
 }
 

@@ -117,6 +117,7 @@ OpSpec variadic(OpSpec spec, std::string_view verdict, void (*reference)(const C
     return Signature{{{dtype, common_shape(call, "C2")}}};
   };
   spec.reference = reference;
+  spec.tolerates = {{"swapped_operands", "it commutes, but for the sign of a zero"}};
   spec.propagate = propagate_elementwise;
   return spec;
 }
