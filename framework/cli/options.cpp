@@ -1,106 +1,96 @@
-// The one file that includes CLI11, which is slow to compile.
 #include "framework/cli/options.hpp"
 
-#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+#include <sched.h>
 
+#include <random>
+
+#include "framework/cli/backend_argument.hpp"
 #include "framework/core/errors.hpp"
+#include "framework/core/text.hpp"
+#include "reports/known_file.hpp"
 
 namespace opconform::cli {
 namespace {
 
-constexpr const char* examples = R"(Examples:
-  opconform run --backend eigen --backend opencl
-  opconform run --backend ./libmine.so --op 'reduce_*,matmul' --dtype float16 --cases 5000
-  opconform run --backend kernels.py --op pad --where mode=reflect --where rank=4
-  opconform replay out/cases/pad-3fa1c2.json --backend ./libmine.so
-  opconform describe softmax
-
-Exit codes: 0 no new finding; 1 a new finding; 2 bad usage, input or backend; 3 a fault of
-opconform or of an op spec; 4 nothing was judged.)";
-
-CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
-                            const char* type, const char* help) {
-  return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+uint64_t read_seed(const std::string& text) {
+  if (text == "random") {
+    const uint64_t seed = std::random_device()();
+    fmt::print("seed {}\n", seed);
+    std::fflush(stdout);
+    return seed;
+  }
+  const auto number = parse_number(text);
+  if (!number || !(*number >= 0 && *number < 0x1p64L) || *number != std::trunc(*number)) {
+    throw InputError(
+        fmt::format("--seed takes a whole number from 0, or 'random', not '{}'", text));
+  }
+  return static_cast<uint64_t>(*number);
 }
 
-void add_selection(CLI::App& command, Options& options) {
-  add_repeatable(command, "--op", options.ops, "NAMES", "Ops, as comma-separated globs [all]")
-      ->delimiter(',');
-  add_repeatable(command, "--dtype", options.dtypes, "NAMES", "Dtypes, likewise [all]")
-      ->delimiter(',');
-  command.add_option("--cases", options.cases, "Cases for each backend, op and dtype [1000]")
-      ->check(CLI::Range(int64_t{1}, int64_t{1'000'000'000}).description(""));
-  command.add_option("--seed", options.seed, "A whole number, or 'random' [0]")->type_name("S");
-  command.add_option("--jobs", options.jobs, "Workers at a time [one for each core]")
-      ->check(CLI::Range(1, 1024).description(""));
+Conditions read_where(const std::vector<std::string>& texts) {
+  Conditions conditions;
+  for (const std::string& text : texts) {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos)
+      throw InputError(fmt::format("--where takes NAME=VALUES, not '{}'", text));
+    const std::string feature = text.substr(0, equals);
+    if (find_condition(conditions, feature) != nullptr) {
+      throw InputError(fmt::format("--where names {} twice; list its values with commas", feature));
+    }
+    conditions.push_back(Condition::parse(feature, text.substr(equals + 1)));
+  }
+  return conditions;
 }
 
-void add_judging(CLI::App& command, Options& options) {
-  add_repeatable(command, "--backend", options.backends, "B",
-                 "A shipped backend, a shared library or a .py file, then any ,key=value")
-      ->required();
-  add_repeatable(command, "--known", options.known_files, "FILE",
-                 "Findings that are shown but do not fail the run");
-  add_repeatable(command, "--allow", options.allow, "NAMES",
-                 "Leniencies, such as flush_subnormals or ulps:exp=4")
-      ->delimiter(',');
-  command.add_flag("--strict", options.strict,
-                   "Judge overflowing formulas and the tails of activations too");
-  command.add_option("--timeout", options.timeout, "Seconds until one call counts as a hang [20]")
-      ->check(CLI::Range(0.001, 1e6).description(""));
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 }  // namespace
 
-std::optional<Options> parse_options(int argc, char** argv) {
-  Options options{.program = argv[0]};
-  CLI::App app("Finds which tensor kernels are wrong, and the smallest input that shows it.",
-               "opconform");
-  app.set_version_flag("--version", "opconform " OPCONFORM_VERSION);
-  app.footer(examples);
-  app.require_subcommand(0, 1);
+void SelectionOptions::declare(Usage& usage) {
+  usage.names("--op", ops, "Ops, as comma-separated globs [all]");
+  usage.names("--dtype", dtypes, "Dtypes, likewise [all]");
+  usage.integer("--cases", cases, 1, 1'000'000'000, "Cases for each backend, op and dtype [1000]");
+  usage.text("--seed", seed, "S", "A whole number, or 'random' [0]");
+  usage.integer("--jobs", jobs, 1, 1024, "Workers at a time [one for each core]");
+}
 
-  CLI::App& run = *app.add_subcommand("run", "Draw cases, run them, judge, shrink and report");
-  add_judging(run, options);
-  add_selection(run, options);
-  run.add_option("--where", options.where,
-                 "Narrow what is drawn, such as rank=4 extent=30..34 mode=wrap")
-      ->type_name("NAME=VALUES");
-  run.add_flag("--exhaustive", options.exhaustive, "Give unary ops all 2^32 values of float32 too");
-  run.add_option("--out", options.out, "Folder for report.json and failing cases [out]")
-      ->type_name("DIR");
+engine::Selection SelectionOptions::read(const spec::Catalog& catalog) const {
+  engine::Selection selection{ops, dtypes, read_where(where), cases, read_seed(seed), exhaustive,
+                              jobs > 0 ? static_cast<int>(jobs) : usable_cores()};
+  // A mistyped name is told at once, not after the backends have loaded.
+  selection.pairs(catalog);
+  return selection;
+}
 
-  CLI::App& replay = *app.add_subcommand("replay", "Judge saved cases");
-  replay.add_option("CASE", options.case_files, "Case files, or folders of them")->required();
-  add_judging(replay, options);
-  replay.add_option("--out", options.out, "Folder for report.json [none is written]")
-      ->type_name("DIR");
-  replay.add_flag("--debug", options.debug, "Start the worker under gdb");
+void BackendOptions::declare(Usage& usage) {
+  usage.repeatable("--backend", backends, "B",
+                   "A shipped backend, a shared library or a .py file, then any ,key=value");
+  usage.require("--backend");
+  usage.real("--timeout", timeout, 0.001, 1e6, "Seconds until one call counts as a hang [20]");
+}
 
-  CLI::App& list = *app.add_subcommand("list", "List the ops, or what a backend declares");
-  add_repeatable(list, "--backend", options.backends, "B", "Show what this backend declares");
-  add_repeatable(list, "--op", options.ops, "NAMES", "Ops, as comma-separated globs [all]")
-      ->delimiter(',');
+engine::Backends BackendOptions::load(const spec::Catalog& catalog) const {
+  std::vector<engine::Launch> launches;
+  launches.reserve(backends.size());
+  for (const std::string& argument : backends) launches.push_back(resolve_backend(argument, debug));
+  return engine::load_backends(launches, catalog, engine::Seconds(timeout));
+}
 
-  app.add_subcommand("describe", "Show an op's inputs, rules, features and what passes")
-      ->add_option("OP", options.ops, "Its name")
-      ->required();
+void PolicyOptions::declare(Usage& usage) {
+  usage.repeatable("--known", known_files, "FILE", "Findings that are shown but do not fail the run");
+  usage.names("--allow", allow, "Leniencies, such as flush_subnormals or ulps:exp=4");
+  usage.flag("--strict", strict, "Judge overflowing formulas and the tails of activations too");
+}
 
-  add_selection(
-      *app.add_subcommand("audit", "Check that op specs catch faulty versions of themselves"),
-      options);
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw InputError(std::string(error.what()) + "; see --help");
-  }
-  if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
-  options.command = app.get_subcommands()[0]->get_name();
-  return options;
+engine::Policy PolicyOptions::read() const {
+  engine::Policy policy{allow, strict};
+  for (const std::string& file : known_files)
+    std::ranges::move(reports::read_known_file(file), std::back_inserter(policy.known));
+  return policy;
 }
 
 }  // namespace opconform::cli

@@ -1,41 +1,45 @@
+// Options that several commands share, as they were typed.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include "framework/cli/usage.hpp"
+#include "framework/engine/plan.hpp"
 
 namespace opconform::cli {
 
-enum class Exit : uint8_t {
-  clean = 0,
-  new_finding = 1,
-  bad_input = 2,
-  own_fault = 3,
-  nothing_judged = 4
-};
-
-/// The command line as it was typed.
-struct Options {
-  std::string program;
-  std::string command;
-  std::vector<std::string> backends;
+struct SelectionOptions {
   std::vector<std::string> ops;
   std::vector<std::string> dtypes;
   std::vector<std::string> where;
-  std::vector<std::string> known_files;
-  std::vector<std::string> allow;
-  std::vector<std::string> case_files;
   std::string seed = "0";
-  std::optional<std::string> out;
   int64_t cases = 1000;
-  int jobs = 0;  ///< 0 for one on each core.
-  double timeout = 20;
-  bool strict = false;
+  int64_t jobs = 0;  ///< 0 for one on each core.
   bool exhaustive = false;
-  bool debug = false;
+
+  /// All but `where` and `exhaustive`.
+  void declare(Usage& usage);
+  /// Throws InputError.
+  engine::Selection read(const spec::Catalog& catalog) const;
 };
 
-/// Nothing if it asked only for help or the version, which is then printed. Throws InputError.
-std::optional<Options> parse_options(int argc, char** argv);
+struct BackendOptions {
+  std::vector<std::string> backends;
+  double timeout = 20;
+  bool debug = false;
+
+  /// All but `debug`.
+  void declare(Usage& usage);
+  /// Throws InputError.
+  engine::Backends load(const spec::Catalog& catalog) const;
+};
+
+struct PolicyOptions {
+  std::vector<std::string> known_files;
+  std::vector<std::string> allow;
+  bool strict = false;
+
+  void declare(Usage& usage);
+  /// Throws InputError.
+  engine::Policy read() const;
+};
 
 }  // namespace opconform::cli
