@@ -1,5 +1,6 @@
 #include "generators/values.hpp"
 
+#include "framework/core/lanes.hpp"
 #include "framework/core/text.hpp"
 #include "generators/special_values.hpp"
 
@@ -8,15 +9,15 @@ namespace {
 
 /// Integer dtypes take the values truncated, and unsigned ones their magnitudes.
 void fill_with(Tensor& tensor, auto next) {
-  const int64_t lanes = tensor.lanes();
-  if (!is_integral(tensor.dtype())) {
-    for (int64_t i = 0; i < lanes; ++i) tensor.set_real(i, next());
-    return;
-  }
-  const bool is_signed = info(tensor.dtype()).lowest < 0;
-  for (int64_t i = 0; i < lanes; ++i) {
-    const auto value = static_cast<int64_t>(next());
-    tensor.set_integer(i, is_signed ? value : std::abs(value));
+  // A store to a tensor's bytes may alias anything, which would keep the generator out of
+  // registers.
+  std::array<double, 256> values;  // NOLINT(*-member-init): written before it is read.
+  const bool as_magnitudes = is_integral(tensor.dtype()) && info(tensor.dtype()).lowest == 0;
+  for (int64_t done = 0; done < tensor.lanes(); done += std::ssize(values)) {
+    const auto some = std::span(values).first(
+        static_cast<size_t>(std::min(tensor.lanes() - done, std::ssize(values))));
+    for (double& value : some) value = as_magnitudes ? std::abs(next()) : next();
+    store_lanes(tensor, done, some);
   }
 }
 

@@ -15,6 +15,8 @@ constexpr int crashes_before_steering = 6;
 constexpr int cost_of_a_hang = 3;
 /// Past this, in regions or out of them, the rest of the block is given up.
 constexpr int most_deaths = 60;
+/// Some libraries say that they lack a dtype only when called. After this many, they are believed.
+constexpr int64_t most_unsupported = 160;
 
 struct Pending {
   spec::Candidate candidate;
@@ -93,8 +95,18 @@ class BlockSearch {
     counts().skipped += static_cast<int64_t>(
         std::erase_if(pending_, [&](const Pending& each) { return avoided(each.candidate); }));
     const int64_t end = block_.first + block_.count;
-    for (int64_t elements = 0;
-         next_ < end && pending_.size() < most_in_batch && elements < batch_elements; ++next_) {
+    const auto enough_tried = [&] {
+      return counts().cases() == 0 &&
+             counts().unsupported + std::ssize(pending_) >= most_unsupported;
+    };
+    if (next_ < end && pending_.empty() && enough_tried()) {
+      result_.coverage.count_unsupported("not tried, since all earlier cases were unsupported",
+                                         end - next_);
+      next_ = end;
+    }
+    for (int64_t elements = 0; next_ < end && !enough_tried() && pending_.size() < most_in_batch &&
+                               elements < batch_elements;
+         ++next_) {
       std::optional<spec::Candidate> candidate = draw(next_);
       if (!candidate) {
         // Each of these took hundreds of tries: when they are all there is, stop trying.

@@ -120,6 +120,16 @@ void undo_clip_inputs(Node& node) {
       "an omitted float64 bound");
   move_real(node, 2, "max");
   move_real(node, 1, "min");
+  const auto bound = [&](const char* name, float otherwise) {
+    return node.find(name) ? node.find(name)->f() : otherwise;
+  };
+  constexpr float largest = std::numeric_limits<float>::max();
+  require(bound("min", -largest) <= bound("max", largest), "a meaning for bounds out of order");
+}
+
+void undo_exponent_dtype(Node& node) {
+  require(node.inputs[0] && node.inputs[1] && node.inputs[0]->dtype == node.inputs[1]->dtype,
+          "an exponent of another dtype");
 }
 
 void undo_slice_inputs(Node& node) {
@@ -164,6 +174,7 @@ const std::vector<Change>& changes() {
       {13, {"Split"}, [](Node& node) { move_integers(node, 1, "split"); }},
       {13, {"Squeeze", "Unsqueeze"}, [](Node& node) { move_integers(node, 1, "axes"); }},
       {12, {"Dropout"}, undo_dropout_inputs},
+      {12, {"Pow"}, undo_exponent_dtype},
       {11, {"Clip"}, undo_clip_inputs},
       {11, {"Gemm"}, [](Node& node) { require(node.inputs[2] != nullptr, "an omitted C"); }},
       {11, {"Pad"}, undo_pad_inputs},

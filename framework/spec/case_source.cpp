@@ -11,6 +11,19 @@ namespace opconform::spec {
 using generators::Drawn;
 using generators::Scale;
 
+namespace {
+
+/// Large cases take most of a run, and a kernel splits its work alike in all dtypes. So only an
+/// op's first dtype gets all of them, and the others those in the first third of each thousand.
+/// Long sums have faults of their own in 16-bit floats, and statistics need every large sample.
+bool gets_turn(const OpSpec& spec, DType dtype, Scale scale, int64_t number) {
+  return number % 1000 < 360 || dtype == spec.dtypes.front() || spec.statistics ||
+         scale == Scale::sweep ||
+         (scale == Scale::large && is_float(dtype) && info(dtype).size == 2);
+}
+
+}  // namespace
+
 Value variant_value(std::string_view text) {
   const auto number = parse_number(text);
   if (number && std::abs(*number) < 0x1p62 &&
@@ -156,8 +169,9 @@ std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn)
 
 std::optional<Candidate> CaseSource::numbered(uint64_t run_seed, int64_t number) const {
   const int64_t sweeps = info(domain_.dtype).size == 2 ? sweep_cases() : 0;
-  return fresh(generators::case_seed(run_seed, spec_.name, domain_.dtype, number),
-               generators::turn_of(number, sweeps));
+  generators::Turn turn = generators::turn_of(number, sweeps);
+  if (!gets_turn(spec_, domain_.dtype, turn.scale, number)) turn = {Scale::ordinary, number};
+  return fresh(generators::case_seed(run_seed, spec_.name, domain_.dtype, number), turn);
 }
 
 generators::ShrinkProblem CaseSource::shrink_problem(std::function<bool(const Case&)> fails) const {

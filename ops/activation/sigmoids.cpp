@@ -78,10 +78,9 @@ OpSpec mish() {
       [](const auto& math, auto x) { return math.multiply(x, math.tanh(math.softplus(x))); }));
 }
 
-/// x / 2 * (1 + s), for an s from -1 to 1.
+/// x / 2 * (1 + s).
 auto gate(const auto& math, auto x, auto s) {
-  const auto opening = math.not_negative(math.add(math.number(1), s));
-  return math.multiply(math.multiply(math.number(0.5), x), opening);
+  return math.multiply(math.multiply(math.number(0.5), x), math.add(math.number(1), s));
 }
 
 void expect_gelu(const Call& call, Outputs outputs) {
