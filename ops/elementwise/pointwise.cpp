@@ -124,6 +124,19 @@ Shape common_shape(const Call& call, std::string_view id) {
   return shape;
 }
 
+bool has_signalling_nan(const Call& call) {
+  return std::ranges::any_of(call.as_case().data_inputs(), [](const Input* input) {
+    const Tensor& tensor = input->tensor;
+    for (int64_t i = 0; i < tensor.size() && is_float(tensor.dtype()); ++i) {
+      if (!std::isnan(tensor.real(i))) continue;
+      const auto quiet_bit = static_cast<size_t>(info(tensor.dtype()).format.precision - 2);
+      if ((tensor.element(i)[quiet_bit / 8] >> quiet_bit % 8 & std::byte{1}) == std::byte{0})
+        return true;
+    }
+    return false;
+  });
+}
+
 spec::DerivedFeature broadcast_feature() {
   return {"broadcast", "1 if the shapes of the inputs differ, else 0", [](const Call& call) {
             return std::ranges::any_of(call.as_case().data_inputs(), [&](const Input* input) {

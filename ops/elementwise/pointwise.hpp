@@ -40,6 +40,9 @@ OpSpec binary(OpSpec spec, bool divides = false);
 /// Makes a `unary` or `binary` op return bool.
 OpSpec predicate(OpSpec spec);
 
+/// Annex F leaves these out, and IEEE 754 has them give NaN even where a quiet NaN would not.
+bool has_signalling_nan(const Call& call);
+
 /// Whether the shapes of the data inputs differ.
 spec::DerivedFeature broadcast_feature();
 

@@ -18,10 +18,18 @@ Exact integer_power(Int128 base, Number exponent) {
 
 template <class Real>
 Acceptable real_power(const Output& output, double base, Number exponent) {
-  // Past 2^53 a double loses the parity of an integer.
-  const bool narrows = static_cast<Real>(exponent) == exponent;
-  const Number exact = narrows ? std::pow(Real{base}, static_cast<Real>(exponent))
-                               : std::pow(Number{base}, exponent);
+  Number exact = 0;
+  if (std::abs(exponent) < 0x1p53) {
+    exact = std::pow(Real{base}, static_cast<Real>(exponent));
+  } else {
+    // A double would lose the parity of such an integer, and glibc's powl mistakes -2^63.
+    const bool odd = std::isfinite(exponent) && std::fmod(exponent, 2) != 0;
+    const Number size = std::abs(base);
+    const bool extreme = size == 0 || std::isinf(size);
+    exact = extreme ? std::pow(std::abs(base), static_cast<double>(exponent))
+                    : std::pow(size, exponent);
+    if (odd && std::signbit(base)) exact = -exact;
+  }
   if (base == 0 || base == 1 || exponent == 0 || std::isinf(base) || std::isinf(exponent))
     return Acceptable::rounded(output.format(), exact);
   return Acceptable::within_ulps(output.format(), static_cast<Real>(exact),
@@ -30,8 +38,9 @@ Acceptable real_power(const Output& output, double base, Number exponent) {
 
 template <class Real>
 void expect_real_power(const Call& call, Output& output, int64_t index, double base,
-                       Number exponent) {
-  const Acceptable acceptable = real_power<Real>(output, base, exponent);
+                       Number exponent, bool signals) {
+  Acceptable acceptable = real_power<Real>(output, base, exponent);
+  if (signals && (std::isnan(base) || std::isnan(exponent))) acceptable.nan = true;
   if (output.is_recording() || output.admits(index, acceptable))
     return output.expect(index, acceptable);
   // A kernel may bring the exponent to the base's dtype, or to the one that it computes in.
@@ -54,12 +63,13 @@ template <class Real>
 void expect_powers(const Call& call, Output& output) {
   const Tensor& bases = call.input(0);
   const Tensor& exponents = call.input(1);
+  const bool signals = has_signalling_nan(call);
   Walk x = walk_of(call, 0, output.shape());
   Walk y = walk_of(call, 1, output.shape());
   for (int64_t i = 0; i < output.size(); ++i, x.advance(), y.advance()) {
     const Number exponent = exponents.number(y.offset());
     if (is_float(output.dtype())) {
-      expect_real_power<Real>(call, output, i, bases.real(x.offset()), exponent);
+      expect_real_power<Real>(call, output, i, bases.real(x.offset()), exponent, signals);
     } else if (const Exact power = integer_power(bases.integer(x.offset()), exponent)) {
       output.expect_integer(i, *power);
     } else {
@@ -121,7 +131,9 @@ void add_pow(Catalog& catalog) {
     oracles::with_wider_type(outputs[0].dtype(),
                              [&]<class Real>() { expect_powers<Real>(call, outputs[0]); });
   };
-  spec.tolerates = {{"too_many_ulps", "the limit is 16 ULP"}, {"low_precision_inputs", "a wider exponent may be rounded to a 16-bit base's dtype"}};
+  spec.tolerates = {
+      {"too_many_ulps", "the limit is 16 ULP"},
+      {"low_precision_inputs", "a wider exponent may be rounded to a 16-bit base's dtype"}};
   catalog.add(std::move(spec));
 }
 

@@ -11,9 +11,12 @@ OpSpec within_limit(OpSpec spec, oracles::UlpLimit limit, auto function) {
   spec.reference = [=](const Call& call, Outputs outputs) {
     const FloatFormat& format = outputs[0].format();
     const double ulps = limit.of(outputs[0].dtype());
+    const bool signals = has_signalling_nan(call);
     oracles::with_wider_type(outputs[0].dtype(), [&]<class Real>() {
       expect_floats(call, outputs[0], [&](double a, double b) {
         const Real exact = function(Real{a}, Real{b});
+        if (signals && (std::isnan(a) || std::isnan(b)))
+          return or_nan(Acceptable::rounded(format, exact));
         return exact == 0 && (a == 0 || std::isinf(b))
                    ? Acceptable::rounded(format, exact)
                    : Acceptable::within_ulps(format, exact, ulps);

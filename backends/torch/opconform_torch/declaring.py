@@ -14,7 +14,7 @@ from .device import DTYPES, ON_HOST, to_numpy, to_torch
 Function = Callable[..., Any]
 
 # Only some of PyTorch's missing kernels are a NotImplementedError.
-_NO_KERNEL = re.compile(r"not implemented for '\w+'")
+_NO_KERNEL = re.compile(r"not implemented for '\w+'|Promotion for .* is not supported")
 
 
 def _write_to_out(function: Function, operands: list[Any], keywords: dict[str, Any]) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import reduce
 from typing import Any
 
@@ -50,6 +51,10 @@ def keeping_dtype(function: Function) -> Function:
     def call(a: Tensor, b: Any, **keywords: Any) -> Any:
         if torch.result_type(a, b) != a.dtype:
             raise NotImplementedError("PyTorch gives this exponent's result another dtype")
+        if not isinstance(b, Tensor):
+            limits = (torch.finfo if a.is_floating_point() else torch.iinfo)(a.dtype)
+            if math.isfinite(b) and not limits.min <= b <= limits.max:
+                raise NotImplementedError("PyTorch takes no number past the tensor's range")
         return function(a, b, **keywords)
 
     return call
