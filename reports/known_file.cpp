@@ -1,6 +1,7 @@
 #include "reports/known_file.hpp"
 
 #include "framework/core/names.hpp"
+#include "framework/core/region_text.hpp"
 #include "reports/case_json.hpp"
 
 namespace opconform::reports {
@@ -28,19 +29,28 @@ std::vector<Kind> read_kinds(const Field& field) {
   return kinds;
 }
 
+Conditions read_region(const Field& field) {
+  Conditions region;
+  for (const auto& member : field.members()) {
+    const std::string text = as_text(member.second);
+    region.push_back(member.second.with_place([&] {
+      FeatureName::parse(member.first);
+      return Condition::parse(member.first, text);
+    }));
+  }
+  return region;
+}
+
 KnownRule read_rule(const Field& field) {
-  field.allow_only({"backend", "op", "kind", "when", "max_ulps", "reason", "example"});
+  field.allow_only({"backend", "op", "kind", "when", "or_when", "max_ulps", "reason", "example"});
   KnownRule rule{.backend = field["backend"].text(),
                  .op = field["op"].text(),
                  .kinds = read_kinds(field["kind"]),
                  .reason = field["reason"].text(),
                  .origin = field.place()};
-  if (const auto when = field.find("when")) {
-    for (const auto& member : when->members()) {
-      const std::string text = as_text(member.second);
-      rule.conditions.push_back(
-          member.second.with_place([&] { return Condition::parse(member.first, text); }));
-    }
+  if (const auto when = field.find("when")) rule.conditions = read_region(*when);
+  if (const auto others = field.find("or_when")) {
+    for (const Field& region : others->items()) rule.other_regions.push_back(read_region(region));
   }
   if (const auto ceiling = field.find("max_ulps")) {
     rule.max_ulps = static_cast<double>(ceiling->number());
@@ -60,6 +70,21 @@ std::vector<KnownRule> read_known_file(const std::filesystem::path& path) {
   std::vector<KnownRule> rules;
   for (const Field& rule : root["rules"].items()) rules.push_back(read_rule(rule));
   return rules;
+}
+
+std::vector<Requirement> read_required_file(const std::filesystem::path& path) {
+  const Json json = parse_json_file(path);
+  const Field root(json, path.string());
+  root.check_format();
+  root.allow_only({"format", "note", "require"});
+  std::vector<Requirement> required;
+  for (const Field& line : root["require"].items()) {
+    line.allow_only({"backend", "op", "dtypes"});
+    const auto backend = line.find("backend");
+    for (const std::string& op : split(as_text(line["op"]), ','))
+      required.push_back({backend ? backend->text() : "*", op, split(as_text(line["dtypes"]), ',')});
+  }
+  return required;
 }
 
 }  // namespace opconform::reports

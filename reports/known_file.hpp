@@ -2,11 +2,18 @@
 
 #include <filesystem>
 
-#include "framework/core/finding.hpp"
+#include "framework/core/report.hpp"
 
 namespace opconform::reports {
 
 /// Throws InputError.
 std::vector<KnownRule> read_known_file(const std::filesystem::path& path);
+
+/// Puts rules at the end of the file's list, and makes the file if there is none. Every byte that
+/// was there stays. Throws InputError, and then has changed nothing.
+void add_known_rules(const std::filesystem::path& path, const std::vector<KnownRule>& rules);
+
+/// The table of op and dtype pairs that a run must judge. Throws InputError.
+std::vector<Requirement> read_required_file(const std::filesystem::path& path);
 
 }  // namespace opconform::reports

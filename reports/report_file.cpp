@@ -101,7 +101,9 @@ Json finding_json(const Finding& finding, const BackendSummary& backend) {
     json["or_when"].push_back(region_json(region));
   json["inside"] = trials_json(finding.inside);
   json["outside"] = trials_json(finding.outside);
-  json["any"] = finding.indifferent;
+  json["sharp"] = finding.sharp;
+json["block"] = finding.block;
+json["any"] = finding.indifferent;
   for (const DType dtype : finding.seen_in) json["seen_in"].push_back(name(dtype));
   json["failures"] = finding.failures;
   for (const Control& control : finding.controls) json["controls"][control.name] = control.outcome;

@@ -35,6 +35,7 @@ class Command {
   virtual Exit run(const Context& context) = 0;
 };
 
+std::unique_ptr<Command> accept_command();
 std::unique_ptr<Command> audit_command();
 std::unique_ptr<Command> describe_command();
 std::unique_ptr<Command> list_command();

@@ -56,6 +56,9 @@ struct Finding {
   std::vector<Conditions> other_regions;  ///< Where else the same cause was met.
   Trials inside;
   Trials outside;                 ///< Calls like those inside, but for one condition of `region`.
+  /// Whether `region` has a clean edge: near `smallest`, calls fail inside it and pass outside.
+  bool sharp = false;
+
   std::vector<Kind> other_kinds;  ///< How else the same cause showed.
   /// Of any wrong element that counts as this finding; nothing if some error has no size.
   std::optional<double> worst_ulps;
@@ -66,6 +69,9 @@ struct Finding {
   ShrinkRecord shrink;
   std::vector<Control> controls;
   std::string replayed_from;  ///< The case file, if the case was not drawn.
+  /// The place in the plan of the block that met it first, by which a merge breaks ties.
+  int64_t block = 0;
+
 
   bool known() const { return rule.has_value(); }
   std::string case_file() const { return "cases/" + id + ".json"; }

@@ -30,18 +30,19 @@ void check_condition(const Condition& condition, const std::vector<const spec::O
                      const std::vector<const Backend*>& backends) {
   std::vector<std::string> features;
   std::exception_ptr complaint;
+const std::string feature = spec::base_feature(condition);
   for (const spec::OpSpec* spec : specs) {
     for (const Backend* backend : backends) {
       const OpSupport* support = backend->support(*spec);
       if (support == nullptr) continue;
       for (const generators::Variant& variant : support->domain.variants) {
-        if (variant.name == condition.feature) return;
+        if (variant.name == feature) return;
         features.push_back(variant.name);
       }
     }
     const std::vector<std::string> own = feature_names(*spec);
     features.insert(features.end(), own.begin(), own.end());
-    if (std::ranges::count(own, condition.feature) == 0) continue;
+    if (std::ranges::count(own, feature) == 0) continue;
     try {
       return check_words(*spec, condition);
     } catch (const InputError&) {
@@ -51,7 +52,7 @@ void check_condition(const Condition& condition, const std::vector<const spec::O
   if (complaint) std::rethrow_exception(complaint);
   std::ranges::sort(features);
   features.erase(std::unique(features.begin(), features.end()), features.end());
-  reject_name("feature", condition.feature, features);
+  reject_name("feature", feature, features);
 }
 
 void add_blocks(Plan& plan, int64_t count, bool sweeps) {
@@ -151,6 +152,9 @@ void check_policy(const spec::Catalog& catalog, const Backends& backends, const 
       // A backend that is not loaded cannot say which variants it has.
       if (meant.empty()) continue;
       for (const Condition& condition : rule.conditions) check_condition(condition, specs, meant);
+for (const Conditions& region : rule.other_regions) {
+for (const Condition& condition : region) check_condition(condition, specs, meant);
+}
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", rule.origin, error.what()));
     }

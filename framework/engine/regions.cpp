@@ -24,6 +24,7 @@ Regions known_regions(const std::vector<KnownRule>& rules, const std::string& ba
     const KnownRule& rule = rules[i];
     if (matches_glob(rule.backend, backend) && spec::matches(spec, rule.op)) {
       regions.push_back({rule.kinds, rule.conditions, rule.max_ulps, i});
+for (const Conditions& other : rule.other_regions) regions.push_back({rule.kinds, other, rule.max_ulps, i});
     }
   }
   return regions;

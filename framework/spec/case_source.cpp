@@ -38,7 +38,7 @@ CaseSource::CaseSource(const OpSpec& spec, generators::Domain domain)
   std::vector<std::string> features = feature_names(spec);
   for (const generators::Variant& variant : domain_.variants) features.push_back(variant.name);
   std::erase_if(domain_.where, [&](const Condition& condition) {
-    return std::ranges::count(features, condition.feature) == 0;
+    return std::ranges::count(features, base_feature(condition)) == 0;
   });
   domain_.in_place = domain_.in_place && spec.in_place;
   for (const Rule& rule : spec.rules) {

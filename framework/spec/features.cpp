@@ -4,6 +4,7 @@
 
 #include "framework/core/errors.hpp"
 #include "framework/core/names.hpp"
+#include "framework/core/region_text.hpp"
 
 namespace opconform::spec {
 namespace {
@@ -12,13 +13,16 @@ namespace {
 class Tally {
  public:
   Tally(const Condition& condition, Quantifier quantifier)
-      : condition_(condition), quantifier_(quantifier) {}
+      : condition_(condition), name_(FeatureName::parse(condition.feature)), quantifier_(quantifier) {}
 
+  std::string_view feature() const { return name_.base; }
   bool result() const { return quantifier_ == Quantifier::every ? !missed_ : met_; }
+  const std::optional<Range>& extremes() const { return extremes_; }
   void count(bool admitted) { (admitted ? met_ : missed_) = true; }
 
-  void operator()(int64_t number) { count(condition_.admits(static_cast<Number>(number))); }
-  void operator()(double number) { count(condition_.admits_value(number, DType::float64)); }
+  void operator()(Number number) { count(condition_.admits(noted(number))); }
+  void operator()(int64_t number) { (*this)(static_cast<Number>(number)); }
+  void operator()(double number) { count(condition_.admits_value(noted(number), DType::float64)); }
   void operator()(const std::string& word) { count(condition_.admits_text(word)); }
   template <class T>
   void operator()(const std::vector<T>& list) {
@@ -26,31 +30,44 @@ class Tally {
     for (const T item : list) (*this)(item);
   }
   void operator()(const Tensor& tensor) {
-    if (tensor.size() == 0 && condition_.feature != "values") count(condition_.admits("empty"));
-    for (int64_t lane = 0; lane < tensor.lanes(); ++lane) {
-      count(condition_.admits_value(tensor.number(lane), tensor.dtype()));
-    }
+    if (tensor.size() == 0 && feature() != "values") count(condition_.admits("empty"));
+    for (int64_t lane = 0; lane < tensor.lanes() && !settled(); ++lane)
+      count(condition_.admits_value(noted(tensor.number(lane)), tensor.dtype()));
   }
 
  private:
+  bool settled() const { return quantifier_ == Quantifier::every ? missed_ : met_; }
+
+  /// Notes a number, and gives what the condition is to see of it.
+  Number noted(Number number) {
+    if (!std::isnan(number)) {
+      const Range so_far = extremes_.value_or(Range{number, number});
+      extremes_ = {std::min(so_far.low, number), std::max(so_far.high, number)};
+    }
+    if (name_.modulus == 0) return number;
+    const Number remainder = std::fmod(number, static_cast<Number>(name_.modulus));
+    return remainder < 0 ? remainder + name_.modulus : std::abs(remainder);
+  }
+
   const Condition& condition_;
+  FeatureName name_;
   Quantifier quantifier_;
   bool met_ = false;
   bool missed_ = false;
+  std::optional<Range> extremes_;
 };
 
-bool shape_holds(const Condition& condition, Tally& tally,
-                 const std::vector<const Shape*>& shapes) {
-  if (condition.feature == "shape") {
+bool shape_holds(const Condition& condition, Tally& tally, const std::vector<const Shape*>& shapes) {
+  if (tally.feature() == "shape") {
     return !shapes.empty() &&
            std::ranges::any_of(split(condition.text, ','), [&](const auto& text) {
              return generators::parse_shape(text) == *shapes[0];
            });
   }
   for (const Shape* shape : shapes) {
-    if (condition.feature == "rank") tally(std::ssize(*shape));
-    if (condition.feature == "elements") tally(element_count(*shape));
-    if (condition.feature == "extent") std::ranges::for_each(*shape, std::ref(tally));
+    if (tally.feature() == "rank") tally(std::ssize(*shape));
+    if (tally.feature() == "elements") tally(element_count(*shape));
+    if (tally.feature() == "extent") std::ranges::for_each(*shape, std::ref(tally));
   }
   return tally.result();
 }
@@ -67,7 +84,7 @@ bool layout_holds(const Condition& condition, Tally& tally, const Case& call) {
 /// Inputs and attributes; nothing if the op has no such feature.
 std::optional<bool> parameter_holds(const Condition& condition, Tally& tally, const Call& call) {
   const OpSpec& spec = call.spec();
-  const std::string& feature = condition.feature;
+  const std::string_view feature = tally.feature();
   if (const auto input = std::ranges::find(spec.inputs, feature, &InputSpec::name);
       input != spec.inputs.end()) {
     auto slot = static_cast<size_t>(input - spec.inputs.begin());
@@ -84,6 +101,45 @@ std::optional<bool> parameter_holds(const Condition& condition, Tally& tally, co
   if (!call.has(feature) && attribute->presence != AttributeSpec::Presence::has_default)
     return false;
   std::visit(tally, call.attribute(feature));
+  return tally.result();
+}
+
+/// An op's own derived features, and those that are derived alike for every op.
+std::optional<Number> derived_value(std::string_view feature, const Call& call, const Assessment& assessment) {
+  if (assessment.broken != nullptr) return std::nullopt;
+  const auto own = std::ranges::find(call.spec().features, feature, &DerivedFeature::name);
+  if (own != call.spec().features.end()) return own->value(call);
+  if (feature == "output_elements") return element_count(assessment.signature.outputs.at(0).shape);
+  if (feature != "last_extent") return std::nullopt;
+  const Shape& first = *data_shapes(call.as_case(), assessment).at(0);
+  return first.empty() ? 1 : first.back();
+}
+
+/// Offers the tally every value that its feature has in a case, and says whether the condition holds.
+bool offer(const Condition& condition, Tally& tally, const Call& call, const Assessment& assessment) {
+  const std::string_view feature = tally.feature();
+  const Case& concrete = call.as_case();
+  if (feature == "rank" || feature == "extent" || feature == "shape" || feature == "elements") {
+    return shape_holds(condition, tally, data_shapes(concrete, assessment));
+  }
+  if (feature == "dtype")
+    return condition.admits(name(cell_dtype(call.spec(), concrete, assessment)));
+  if (feature == "layout") return layout_holds(condition, tally, concrete);
+  if (feature == "broken_rule")
+    return condition.admits(assessment.broken ? assessment.broken->id : "none");
+  if (feature == "in_place" || feature == "outputs") {
+    tally(int64_t{feature == "outputs" ? concrete.outputs : static_cast<int>(concrete.in_place)});
+  } else if (feature == "values") {
+    for (const Input* input : concrete.data_inputs()) tally(input->tensor);
+  } else if (const auto result = parameter_holds(condition, tally, call)) {
+    return *result;
+  } else if (const Value* variant = find_value(concrete.variant, feature)) {
+    std::visit(tally, *variant);
+  } else if (const auto derived = derived_value(feature, call, assessment)) {
+    tally(*derived);
+  } else {
+    return false;
+  }
   return tally.result();
 }
 
@@ -116,11 +172,25 @@ std::vector<std::string> feature_names(const OpSpec& spec) {
     if (std::ranges::count(names, attribute.name) == 0) names.push_back(attribute.name);
   }
   for (const DerivedFeature& feature : spec.features) names.push_back(feature.name);
+  for (const char* common : {"last_extent", "output_elements"}) {
+    if (std::ranges::count(names, common) == 0) names.emplace_back(common);
+  }
   return names;
 }
 
+std::string base_feature(const Condition& condition) {
+  return std::string(FeatureName::parse(condition.feature).base);
+}
+
 void check_words(const OpSpec& spec, const Condition& condition) {
-  const std::string& feature = condition.feature;
+  const std::string feature = base_feature(condition);
+  if (feature != condition.feature) {
+    const bool has_no_remainder = feature == "dtype" || feature == "shape" || feature == "layout" ||
+                                  feature == "values" || feature == "broken_rule";
+    if (has_no_remainder) throw InputError(fmt::format("{} has no remainder", feature));
+    if (condition.words.empty()) return;
+    throw InputError(fmt::format("{} takes numbers and ranges, not '{}'", condition.feature, condition.words[0]));
+  }
   if (feature == "shape") {
     for (const std::string& text : split(condition.text, ',')) generators::parse_shape(text);
     return;
@@ -157,31 +227,15 @@ void check_words(const OpSpec& spec, const Condition& condition) {
 
 bool holds(const Condition& condition, Quantifier quantifier, const Call& call,
            const Assessment& assessment) {
-  const std::string& feature = condition.feature;
-  const Case& concrete = call.as_case();
   Tally tally(condition, quantifier);
-  if (feature == "rank" || feature == "extent" || feature == "shape" || feature == "elements") {
-    return shape_holds(condition, tally, data_shapes(concrete, assessment));
-  }
-  if (feature == "dtype")
-    return condition.admits(name(cell_dtype(call.spec(), concrete, assessment)));
-  if (feature == "layout") return layout_holds(condition, tally, concrete);
-  if (feature == "in_place") return condition.admits(concrete.in_place ? 1 : 0);
-  if (feature == "outputs") return condition.admits(concrete.outputs);
-  if (feature == "broken_rule")
-    return condition.admits(assessment.broken ? assessment.broken->id : "none");
-  if (feature == "values") {
-    for (const Input* input : concrete.data_inputs()) tally(input->tensor);
-    return tally.result();
-  }
-  if (const auto result = parameter_holds(condition, tally, call)) return *result;
-  if (const Value* variant = find_value(concrete.variant, feature)) {
-    std::visit(tally, *variant);
-    return tally.result();
-  }
-  const auto derived = std::ranges::find(call.spec().features, feature, &DerivedFeature::name);
-  return derived != call.spec().features.end() && assessment.broken == nullptr &&
-         condition.admits(derived->value(call));
+  return offer(condition, tally, call, assessment);
+}
+
+std::optional<Range> extremes(const std::string& feature, const Call& call, const Assessment& assessment) {
+  const Condition never_met{feature};
+  Tally tally(never_met, Quantifier::some);
+  offer(never_met, tally, call, assessment);
+  return tally.extremes();
 }
 
 std::vector<bool> fed_by(const Condition& values, const Call& call) {

@@ -1,0 +1,99 @@
+#include "framework/engine/accept.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace opconform::engine {
+namespace {
+
+/// A glob that matches the name which the backend declares, and no other.
+std::string backend_glob(std::string_view name) {
+  // The second backend of one name is reported as "name#2".
+  if (const size_t mark = name.rfind('#'); mark != std::string_view::npos &&
+      name.find_first_not_of("0123456789", mark + 1) == std::string_view::npos)
+    name = name.substr(0, mark);
+  std::string glob;
+  for (const char letter : name) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) glob += '\\';
+    glob += letter;
+  }
+  return glob;
+}
+
+/// For a case that was only replayed, so that nothing is known of the calls around it.
+Conditions region_of_one_case(const Finding& finding) {
+  Conditions region{Condition::parse("dtype", name(finding.dtype))};
+  if (const auto data = finding.smallest.data_inputs(); !data.empty()) {
+    const Shape& shape = data[0]->tensor.shape();
+    region.push_back(Condition::parse("shape", shape.empty() ? "scalar" : fmt::to_string(fmt::join(shape, "x"))));
+  }
+  for (const auto& [attribute, value] : finding.smallest.attributes) {
+    const auto* text = std::get_if<std::string>(&value);
+    const bool is_word = text != nullptr && !text->empty() && text->find_first_of(",.") == std::string::npos;
+    if (is_word && attribute != "dtype") region.push_back(Condition::parse(attribute, *text));
+    if (const auto* number = std::get_if<int64_t>(&value))
+      region.push_back(Condition::parse(attribute, fmt::to_string(*number)));
+  }
+  return region;
+}
+
+/// With room for what other seeds will meet. There is none for an error that is no near miss, or
+/// that an allowance explains: cancellation can make that any number of ULP, and the kind
+/// `inaccurate` already holds it to what the allowance permits.
+std::optional<double> ceiling_for(const Finding& finding) {
+  const Failure& failure = finding.failure;
+  if (!finding.worst_ulps) return std::nullopt;
+  constexpr double last_bits = 4;
+  const bool bounded = failure.kind == Kind::inaccurate
+                           ? failure.allowance.starts_with("ulps:")
+                           : failure.kind == Kind::wrong_value && *finding.worst_ulps <= last_bits;
+  if (!bounded) return std::nullopt;
+  constexpr int64_t many = 30;
+  return std::max(1.0, std::ceil(*finding.worst_ulps * (finding.failures >= many ? 2 : 4)));
+}
+
+std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
+  std::set<Kind> kinds(finding.other_kinds.begin(), finding.other_kinds.end());
+  kinds.insert(finding.failure.kind);
+  // Stale memory can hold anything, and some plainly wrong results land near the right ones.
+  if (kinds.contains(Kind::nondeterministic)) kinds.insert({Kind::wrong_value, Kind::unwritten_output});
+  if (has_ceiling) kinds.insert(Kind::wrong_value);
+  if (kinds.contains(Kind::wrong_value)) kinds.insert(Kind::inaccurate);
+  kinds.erase(finding.failure.kind);
+  std::vector<Kind> list{finding.failure.kind};
+  list.insert(list.end(), kinds.begin(), kinds.end());
+  return list;
+}
+
+std::string placeholder_reason(const Finding& finding) {
+  const Failure& failure = finding.failure;
+  std::string symptom = failure.message.substr(0, failure.message.find('\n'));
+  if (symptom.empty() && !failure.mismatches.empty())
+    symptom = fmt::format("expected {}, got {}", failure.mismatches[0].expected, failure.mismatches[0].got);
+  return fmt::format("Accepted as {}, cause not yet known: {:.200}", finding.id, symptom);
+}
+
+}  // namespace
+
+KnownRule rule_for(const Finding& finding) {
+  const std::optional<double> ceiling = ceiling_for(finding);
+  return {.backend = backend_glob(finding.backend),
+          .op = finding.smallest.op,
+          .kinds = kinds_for(finding, ceiling.has_value()),
+          .conditions = finding.replayed_from.empty() ? finding.region : region_of_one_case(finding),
+          .max_ulps = ceiling,
+          .reason = placeholder_reason(finding),
+          .example = finding.smallest,
+          .other_regions = finding.other_regions};
+}
+
+bool cover_the_same(const KnownRule& left, const KnownRule& right) {
+  return left.backend == right.backend && left.op == right.op && left.max_ulps == right.max_ulps &&
+         std::ranges::is_permutation(left.kinds, right.kinds) &&
+         std::ranges::is_permutation(left.conditions, right.conditions) &&
+         left.other_regions == right.other_regions;
+}
+
+}  // namespace opconform::engine

@@ -1,0 +1,15 @@
+// From a finding to the known rule that accepts it.
+#pragma once
+
+#include "framework/core/finding.hpp"
+
+namespace opconform::engine {
+
+/// Covers the finding's regions and no more, with its case as the example, and a ceiling if its
+/// error is a small one. The finding's case must be normalized.
+KnownRule rule_for(const Finding& finding);
+
+/// Whether the two differ only in their reasons and examples.
+bool cover_the_same(const KnownRule& left, const KnownRule& right);
+
+}  // namespace opconform::engine
