@@ -204,6 +204,11 @@ void fill(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
     const double share = random.among({0.5, 0.5, 0.5, 0.02, 0.98, 0.0, 1.0});
     return fill_with(tensor, [&] { return random.chance(share) ? 1.0 : 0.0; });
   }
+  if (info(tensor.dtype()).bits < 8 && style != Style::constant && style != Style::ties) {
+    // So few values have no magnitudes to tell apart.
+    for (int64_t i = 0; i < tensor.size(); ++i) tensor.set_integer(i, random.bits());
+    return;
+  }
   fill_body(tensor, style, hints, random);
   if (hints.mostly_positive && is_float(tensor.dtype()) && random.chance(0.8)) {
     for (int64_t i = 0; i < tensor.size(); ++i) tensor.set_real(i, std::abs(tensor.real(i)));

@@ -85,15 +85,18 @@ bool read_nan_bits(Tensor& tensor, int64_t lane, const Json& json) {
   return end == last && std::isnan(tensor.real(lane));
 }
 
+/// Apart from the rounding of a float.
+bool can_hold(DType dtype, Number value) {
+  const Number stored = nearest_value(dtype, value);
+  if (is_integral(dtype) || std::isinf(value)) return stored == value;
+  if (std::isnan(value)) return std::isnan(stored);
+  return std::isfinite(info(dtype).format.nearest(value)) && (value > 0 || info(dtype).lowest <= 0);
+}
+
 void read_lane(Tensor& tensor, int64_t lane, const Json& json, const Field& field) {
   if (read_nan_bits(tensor, lane, json)) return;
   const std::optional<Number> value = number_in(json);
-  const Number stored = value ? nearest_value(tensor.dtype(), *value) : 0;
-  const bool fits =
-      value && (is_integral(tensor.dtype())
-                    ? stored == *value
-                    : std::isfinite(stored) || stored == *value || std::isnan(*value));
-  if (!fits) {
+  if (!value || !can_hold(tensor.dtype(), *value)) {
     field.fail(fmt::format("number {} is {:.60}, which is not a value of {}", lane + 1,
                            json.dump(-1, ' ', false, Json::error_handler_t::replace),
                            name(tensor.dtype())));

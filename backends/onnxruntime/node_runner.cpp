@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/onnxruntime/element_types.hpp"
+#include "framework/onnx/packing.hpp"
+
 namespace opconform::onnxruntime {
 namespace {
 
@@ -40,8 +43,28 @@ constexpr Lack lacks[] = {
   }
 }
 
-size_t byte_count(oc_dtype dtype, size_t elements) {
-  return elements * oc_describe_dtype(dtype).size;
+/// A runtime that lacks a dtype would refuse the model, as if it were at fault.
+void require_dtypes(const abi::Call& call) {
+  for (const oc_tensor* input :
+       std::span(call.raw().inputs, static_cast<size_t>(call.raw().input_count))) {
+    if (input != nullptr) type_to_create(input->dtype);
+  }
+  for (int i = 0; i < call.raw().expected_count; ++i) type_to_create(call.expected(i).dtype);
+}
+
+/// Where the runtime is to write an output. Packed data takes the end of the worker's memory, so
+/// that an overrun still shows.
+std::span<std::byte> stored_part(const oc_tensor& tensor, void* memory) {
+  const auto elements = static_cast<size_t>(tensor.elements);
+  return std::span(static_cast<std::byte*>(memory), elements * oc_describe_dtype(tensor.dtype).size)
+      .last(onnx::stored_size(tensor.dtype, elements));
+}
+
+void unpack_in_place(const oc_tensor& tensor, void* memory) {
+  const std::span<const std::byte> stored = stored_part(tensor, memory);
+  const std::vector<std::byte> packed(stored.begin(), stored.end());
+  onnx::unpack(tensor.dtype, packed,
+               {static_cast<std::byte*>(memory), static_cast<size_t>(tensor.elements)});
 }
 
 }  // namespace
@@ -56,6 +79,7 @@ void NodeRunner::run(const onnx::Op& op, const abi::Call& call, const onnx::Mode
   };
   const bool invalid_call = call.raw().expected_count == 0;
   try {
+    require_dtypes(call);
     bind(model);
     if (!invalid_call && run_into_guarded_outputs(session(), call)) return;
     run_and_copy_outputs(session(), call);
@@ -73,14 +97,24 @@ void NodeRunner::bind(const onnx::Model& model) {
   for (const auto& output : model.proto.graph().output()) {
     output_names_.push_back(output.name().c_str());
   }
-  for (const oc_tensor* feed : model.feeds) inputs_.push_back(wrap(*feed, feed->data));
+  packed_inputs_.clear();
+  for (const oc_tensor* feed : model.feeds) {
+    const void* data = feed->data;
+    if (onnx::is_packed(feed->dtype) && feed->elements > 0) {
+      std::vector<std::byte>& packed = packed_inputs_.emplace_back(
+          onnx::stored_size(feed->dtype, static_cast<size_t>(feed->elements)));
+      onnx::pack(feed->dtype, abi::values<std::byte>(*feed), packed);
+      data = packed.data();
+    }
+    inputs_.push_back(wrap(*feed, data));
+  }
 }
 
 Ort::Value NodeRunner::wrap(const oc_tensor& tensor, const void* data) const {
-  return Ort::Value::CreateTensor(host_memory_, const_cast<void*>(data),
-                                  byte_count(tensor.dtype, static_cast<size_t>(tensor.elements)),
-                                  tensor.shape, static_cast<size_t>(tensor.rank),
-                                  static_cast<ONNXTensorElementDataType>(tensor.dtype));
+  return Ort::Value::CreateTensor(
+      host_memory_, const_cast<void*>(data),
+      onnx::stored_size(tensor.dtype, static_cast<size_t>(tensor.elements)), tensor.shape,
+      static_cast<size_t>(tensor.rank), type_to_create(tensor.dtype));
 }
 
 void NodeRunner::execute(Ort::Session& session) {
@@ -92,15 +126,19 @@ void NodeRunner::execute(Ort::Session& session) {
 /// out its own result shape, and ONNX Runtime fails the run if that is not the one provided.
 bool NodeRunner::run_into_guarded_outputs(Ort::Session& session, const abi::Call& call) {
   outputs_.clear();
+  std::vector<std::pair<const oc_tensor*, void*>> packed_outputs;
   for (int i = 0; i < call.raw().expected_count; ++i) {
     const oc_tensor& expected = call.expected(i);
-    outputs_.push_back(wrap(expected, call.output(expected.dtype, abi::shape(expected), i)));
+    void* memory = call.output(expected.dtype, abi::shape(expected), i);
+    outputs_.push_back(wrap(expected, stored_part(expected, memory).data()));
+    if (onnx::is_packed(expected.dtype)) packed_outputs.emplace_back(&expected, memory);
   }
   try {
     execute(session);
   } catch (const Ort::Exception&) {
     return false;
   }
+  for (const auto& [tensor, memory] : packed_outputs) unpack_in_place(*tensor, memory);
   return std::ranges::equal(outputs_, std::span(call.raw().expected, outputs_.size()),
                             [](const Ort::Value& output, const oc_tensor* expected) {
                               // A kernel can reshape a tensor after it has been given it.
@@ -116,10 +154,16 @@ void NodeRunner::run_and_copy_outputs(Ort::Session& session, const abi::Call& ca
   execute(session);
   for (size_t i = 0; i < outputs_.size(); ++i) {
     const Ort::TensorTypeAndShapeInfo info = outputs_[i].GetTensorTypeAndShapeInfo();
-    const auto dtype = static_cast<oc_dtype>(info.GetElementType());
+    const auto dtype = dtype_reported_as(info.GetElementType());
     void* memory = call.output(dtype, info.GetShape(), static_cast<int>(i));
-    if (const size_t bytes = byte_count(dtype, info.GetElementCount())) {
-      std::memcpy(memory, outputs_[i].GetTensorRawData(), bytes);
+    const size_t elements = info.GetElementCount();
+    if (elements == 0) continue;
+    const std::span stored(static_cast<const std::byte*>(outputs_[i].GetTensorRawData()),
+                           onnx::stored_size(dtype, elements));
+    if (onnx::is_packed(dtype)) {
+      onnx::unpack(dtype, stored, {static_cast<std::byte*>(memory), elements});
+    } else {
+      std::memcpy(memory, stored.data(), stored.size());
     }
   }
   outputs_.clear();

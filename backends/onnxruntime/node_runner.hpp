@@ -37,6 +37,7 @@ class NodeRunner {
   std::string serialised_;
   std::vector<const char*> input_names_;
   std::vector<const char*> output_names_;
+  std::vector<std::vector<std::byte>> packed_inputs_;
   std::vector<Ort::Value> inputs_;
   std::vector<Ort::Value> outputs_;
 };

@@ -20,6 +20,8 @@ void map_to(Device& device, const abi::Call& call, oc_dtype result) {
 void unary(Device& device, const abi::Call& call) { map_to(device, call, call.input(0).dtype); }
 
 void cast(Device& device, const abi::Call& call) {
+  if (call.dtype("to", OC_NO_DTYPE) >= OC_FLOAT8_E4M3FN)
+    throw abi::Unsupported("no kernel casts to a float8, or to 4 or 2 bits");
   map_to(device, call, result_dtype(device, call, "to", OC_NO_DTYPE, numbers_and_bool));
 }
 

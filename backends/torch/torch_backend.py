@@ -1,6 +1,7 @@
 """The `torch` backend. Importing a module of ops declares them."""
 
 import opconform_torch.activations
+import opconform_torch.conversion
 import opconform_torch.creation
 import opconform_torch.elementwise
 import opconform_torch.padding

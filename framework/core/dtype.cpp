@@ -12,6 +12,10 @@ constexpr DTypeInfo integer(std::string_view name) {
           std::numeric_limits<T>::max()};
 }
 
+constexpr DTypeInfo sub_byte_integer(std::string_view name, int bits, int lowest) {
+  return {name, Category::integer, 1, Number(lowest), Number(lowest + (1 << bits) - 1), {}, bits};
+}
+
 constexpr DTypeInfo floating(std::string_view name, int size, FloatFormat format,
                              Category category = Category::floating) {
   return {name, category, size, -format.max, format.max, format};
@@ -41,6 +45,13 @@ constinit const std::array<DTypeInfo, 27> dtype_table{
     floating("float8_e4m3fnuz", 1, {4, 0x1p-3, 0x1p-7, 240}),
     floating("float8_e5m2", 1, {3, 0x1p-2, 0x1p-14, 57344}),
     floating("float8_e5m2fnuz", 1, {3, 0x1p-2, 0x1p-15, 57344}),
+    sub_byte_integer("uint4", 4, 0),
+    sub_byte_integer("int4", 4, -8),
+    DTypeInfo{"float4_e2m1fn", Category::floating, 1, -6, 6, {2, 0x1p-1, 1, 6}, 4},
+    DTypeInfo{
+        "float8_e8m0fnu", Category::floating, 1, 0x1p-127, 0x1p127, {1, 1, 0x1p-127, 0x1p127}},
+    sub_byte_integer("uint2", 2, 0),
+    sub_byte_integer("int2", 2, -2),
 };
 
 DType dtype_named(std::string_view text) {
@@ -102,7 +113,8 @@ DTypes integers() { return wide_integers() + DTypes{int8, int16, uint8, uint16};
 DTypes numbers() { return floats() + integers(); }
 DTypes movable() { return numbers() + DTypes{boolean, complex64, complex128}; }
 DTypes float8s() { return {float8_e4m3fn, float8_e4m3fnuz, float8_e5m2, float8_e5m2fnuz}; }
-DTypes all() { return movable() + float8s(); }
+DTypes sub_byte() { return {int4, uint4, float4_e2m1fn, int2, uint2}; }
+DTypes all() { return movable() + float8s() + DTypes{float8_e8m0fnu} + sub_byte(); }
 
 }  // namespace dtypes
 }  // namespace opconform

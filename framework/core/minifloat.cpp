@@ -27,7 +27,7 @@ double magnitude_of(const FloatFormat& format, unsigned count) {
   return std::bit_cast<double>(bits + exponent_offset(format));
 }
 
-unsigned sign_bit(DType dtype) { return 1U << (8 * info(dtype).size - 1); }
+unsigned sign_bit(DType dtype) { return 1U << (info(dtype).bits - 1); }
 
 /// These spend the pattern of -0.0 on their one NaN.
 bool has_unsigned_zero(DType dtype) {
@@ -35,12 +35,24 @@ bool has_unsigned_zero(DType dtype) {
 }
 
 bool has_infinity(DType dtype) {
-  return !has_unsigned_zero(dtype) && dtype != DType::float8_e4m3fn;
+  return !has_unsigned_zero(dtype) && dtype != DType::float8_e4m3fn &&
+         dtype != DType::float4_e2m1fn;
+}
+
+// A float8_e8m0fnu is a biased exponent and nothing else.
+constexpr int exponent_bias = 127;
+constexpr uint16_t exponent_nan = 0xFF;
+
+uint16_t encode_exponent(double value) {
+  if (!std::isfinite(value)) return exponent_nan;
+  return value == 0 ? 0 : static_cast<uint16_t>(std::ilogb(value) + exponent_bias);
 }
 
 }  // namespace
 
 double decode_minifloat(DType dtype, uint16_t bits) {
+  if (dtype == DType::float8_e8m0fnu)
+    return bits == exponent_nan ? not_a_number : std::ldexp(1.0, bits - exponent_bias);
   const FloatFormat& format = info(dtype).format;
   const unsigned sign = sign_bit(dtype);
   const unsigned count = bits & (sign - 1);
@@ -54,7 +66,10 @@ double decode_minifloat(DType dtype, uint16_t bits) {
 }
 
 uint16_t encode_minifloat(DType dtype, double value) {
+  if (dtype == DType::float8_e8m0fnu) return encode_exponent(value);
   const FloatFormat& format = info(dtype).format;
+  if (dtype == DType::float4_e2m1fn && !std::isfinite(value))
+    value = value < 0 ? -format.max : format.max;
   const unsigned sign = sign_bit(dtype);
   if (std::isnan(value) || (std::isinf(value) && !has_infinity(dtype))) {
     return static_cast<uint16_t>(has_unsigned_zero(dtype) ? sign : sign - 1);

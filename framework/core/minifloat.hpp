@@ -7,7 +7,9 @@ namespace opconform {
 
 double decode_minifloat(DType dtype, uint16_t bits);
 
-/// `value` must already lie on the dtype's grid. Infinity becomes NaN where the dtype has none.
+/// `value` must already lie on the dtype's grid. Infinity becomes NaN where the dtype has none,
+/// and both become the largest value in float4_e2m1fn. float8_e8m0fnu drops the sign, and takes
+/// zero for its least value.
 uint16_t encode_minifloat(DType dtype, double value);
 
 }  // namespace opconform

@@ -63,6 +63,14 @@ Int128 Tensor::other_integer(int64_t lane) const {
       return load<uint32_t>(lane);
     case DType::uint64:
       return load<uint64_t>(lane);
+    case DType::uint4:
+      return load<uint8_t>(lane) & 0xF;
+    case DType::int4:
+      return static_cast<int8_t>(load<uint8_t>(lane) << 4) >> 4;
+    case DType::uint2:
+      return load<uint8_t>(lane) & 0x3;
+    case DType::int2:
+      return static_cast<int8_t>(load<uint8_t>(lane) << 6) >> 6;
     default:
       return load<uint8_t>(lane);
   }
@@ -99,7 +107,7 @@ void Tensor::set_minifloat(int64_t lane, double value) {
 void Tensor::set_integer(int64_t lane, Int128 value) {
   switch (info(dtype()).size) {
     case 1:
-      return store(lane, static_cast<uint8_t>(value));
+      return store(lane, static_cast<uint8_t>(value & ((1 << info(dtype()).bits) - 1)));
     case 2:
       return store(lane, static_cast<uint16_t>(value));
     case 4:

@@ -6,6 +6,7 @@
 
 #include "framework/onnx/node.hpp"
 #include "framework/onnx/older_forms.hpp"
+#include "framework/onnx/packing.hpp"
 
 namespace opconform::onnx {
 namespace {
@@ -33,8 +34,12 @@ void embed(::onnx::TensorProto& initializer, const std::string& name, const oc_t
   initializer.set_name(name);
   initializer.set_data_type(tensor.dtype);
   initializer.mutable_dims()->Add(tensor.shape, tensor.shape + tensor.rank);
-  initializer.set_raw_data(
-      tensor.data, static_cast<size_t>(tensor.elements) * oc_describe_dtype(tensor.dtype).size);
+  const auto elements = static_cast<size_t>(tensor.elements);
+  const size_t size = stored_size(tensor.dtype, elements);
+  if (!is_packed(tensor.dtype)) return initializer.set_raw_data(tensor.data, size);
+  std::string& raw = *initializer.mutable_raw_data();
+  raw.resize(size);
+  pack(tensor.dtype, abi::values<std::byte>(tensor), std::as_writable_bytes(std::span(raw)));
 }
 
 }  // namespace

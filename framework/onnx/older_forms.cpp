@@ -93,6 +93,14 @@ void undo_saturated_infinity(Node& node) {
       "saturating an infinity to an fnuz type");
 }
 
+/// From opset 19 on the scale had the dtype of x; before that, the schema asks for float32.
+void undo_free_scale_dtype(Node& node) {
+  require(node.opset < 19 || node.inputs[0]->dtype == node.inputs[1]->dtype,
+          "a scale of another dtype than x");
+}
+
+void undo_scale_per_axis(Node& node) { require(node.inputs[1]->rank == 0, "a list of scales"); }
+
 void undo_dropout_inputs(Node& node) {
   const oc_tensor* training = take_last(node, 2);
   require(training == nullptr || (training->dtype == OC_BOOL && training->rank == 0 &&
@@ -163,12 +171,14 @@ const std::vector<Change>& changes() {
   static const std::vector<Change> table = {
       {24, {"Attention"}, [](Node& node) { remove_input(node, 6, "nonpad_kv_seqlen"); }},
       {24, {"Cast", "CastLike"}, undo_saturated_infinity},
+      {23, {"QuantizeLinear"}, undo_free_scale_dtype},
       {19, {"Pad"}, undo_pad_wrap},
       {18, {"Pad"}, [](Node& node) { remove_input(node, 3, "the input axes"); }},
       {18,
        {"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceMax", "ReduceMean",
         "ReduceMin", "ReduceProd", "ReduceSumSquare"},
        undo_reduce_axes},
+      {13, {"DequantizeLinear", "QuantizeLinear"}, undo_scale_per_axis},
       {13, {"ReduceSum"}, undo_reduce_axes},
       {13, {"Hardmax", "LogSoftmax", "Softmax"}, undo_single_axis},
       {13, {"Split"}, [](Node& node) { move_integers(node, 1, "split"); }},

@@ -19,6 +19,7 @@ class ValueSimplifier {
 
   /// Replaces ever smaller pieces with `background`, and looks only inside those that resist.
   void clear_to(double background) {
+    if (background < info(tensor_.dtype()).lowest) return;
     std::vector<Piece> pieces{{0, tensor_.lanes()}};
     while (!pieces.empty() && pieces.size() <= 2 * most_pieces) {
       std::vector<Piece> halves;

@@ -77,10 +77,10 @@ TEST(Generators, CrossParametersWithEdges) {
 }
 
 TEST(Generators, GiveUnaryOpsEverySixteenBitInputForEverySetting) {
-  for (const auto& [op, settings] : {std::pair{"tanh", 1}, {"cast", 13}}) {
+  for (const auto& [op, settings] : {std::pair{"tanh", 1}, {"cast", 23}}) {
     const spec::CaseSource source(catalog().named(op), {DType::bfloat16});
     std::set<uint64_t> swept;
-    for (int64_t number = 0; number < 140; ++number) {
+    for (int64_t number = 0; number < 240; ++number) {
       Case call = source.numbered(0, number).value().drawn.call;
       const Tensor& input = call.inputs[0]->tensor;
       std::set<std::pair<std::byte, std::byte>> patterns;

@@ -70,7 +70,9 @@ def reduction(name: str, function: Function, *, has_identity: bool = True) -> Ne
     return Network(name, build, validates=True)
 
 
-def cast(graph: Graph, x: Array, *, to: str) -> Tensor:
+def cast(graph: Graph, x: Array, *, to: str, saturate: int = 1, round_mode: str = "up") -> Tensor:
+    if to.startswith("float8"):
+        raise NotImplementedError("Paddle's cast has no setting for what overflows a float8")
     return paddle.cast(graph.tensor(x), dtypes.require(to))
 
 

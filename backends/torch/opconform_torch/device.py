@@ -37,8 +37,12 @@ if not ON_HOST:
     for _kind in ("out_of_bounds", "input_modified"):
         opconform.cannot_check(_kind, "kernels work on copies in the device's memory")
 
+# These exist only as names for tensor subclasses to use, and have no kernels.
+_SHELLS = ("int2", "uint2", "int4", "uint4")
 DTYPES: dict[str, torch.dtype] = {
-    name: getattr(torch, name) for name in opconform.DTYPES if hasattr(torch, name)
+    name: getattr(torch, name)
+    for name in opconform.DTYPES
+    if hasattr(torch, name) and name not in _SHELLS
 }
 
 # PyTorch's bridge to NumPy lacks the dtypes of ml_dtypes, so they cross as integers.
