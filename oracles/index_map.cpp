@@ -64,4 +64,27 @@ void expect_mapped(Output& output, const Tensor& input, const std::vector<AxisMa
   MappedCopy(output, input, maps, fill).along(0, 0);
 }
 
+void expect_view(Output& output, const Tensor& input, Shape shape, Shape strides, int64_t start) {
+  if (output.size() == 0) return;
+  int64_t run = 1;
+  while (!shape.empty() && (shape.back() == 1 || strides.back() == run)) {
+    run *= shape.back();
+    shape.pop_back();
+    strides.pop_back();
+  }
+  Walk walk(shape, strides);
+  for (int64_t index = 0; index < output.size(); index += run, walk.advance())
+    output.expect_copy(index, input, start + walk.offset(), run);
+}
+
+void expect_taken(Output& output, const Tensor& input, int64_t extent, int64_t inner,
+                  std::span<const int64_t> positions) {
+  for (int64_t index = 0, base = 0; index < output.size(); base += extent) {
+    for (const int64_t position : positions) {
+      output.expect_copy(index, input, (base + position) * inner, inner);
+      index += inner;
+    }
+  }
+}
+
 }  // namespace opconform::oracles

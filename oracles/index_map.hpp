@@ -1,4 +1,4 @@
-// Data movement in which each axis is rearranged on its own: pads, slices, flips, tiles.
+// Data movement by whole axes: pads, slices, transposes, tiles, gathers.
 #pragma once
 
 #include "oracles/output.hpp"
@@ -28,5 +28,15 @@ class AxisMap {
 /// `fill` is a scalar of the dtype of `input`.
 void expect_mapped(Output& output, const Tensor& input, const std::vector<AxisMap>& maps,
                    const Tensor& fill);
+
+/// The output is, in row-major order, a view of `input` that begins at the element `start`.
+/// Strides may be zero or negative.
+void expect_view(Output& output, const Tensor& input, Shape shape, Shape strides,
+                 int64_t start = 0);
+
+/// The output has the given positions along the middle axis of `input`, which is seen as
+/// [outer, extent, inner].
+void expect_taken(Output& output, const Tensor& input, int64_t extent, int64_t inner,
+                  std::span<const int64_t> positions);
 
 }  // namespace opconform::oracles

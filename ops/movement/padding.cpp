@@ -1,11 +1,11 @@
 #include "ops/movement/padding.hpp"
 
+#include "ops/movement/moving.hpp"
+
 namespace opconform::ops {
 namespace {
 
 using oracles::AxisMap;
-
-int64_t floor_mod(int64_t value, int64_t period) { return (value % period + period) % period; }
 
 /// The element that a position outside 0..extent-1 copies.
 int64_t source_of(int64_t position, int64_t extent, PadMode mode) {
