@@ -18,13 +18,19 @@ void declare(const oc_setup& setup) {
   setup.cannot_check(&setup, "wrong_shape", "Eigen writes into a map whose shape its caller gives");
   setup.cannot_check(&setup, "wrong_dtype", "Eigen writes into a map whose type its caller gives");
 
+  add_arithmetic(setup);
   add_cast(setup);
   add_creation(setup);
-  add_elementwise(setup);
+  add_functions(setup);
+  add_logic(setup);
   add_matmul(setup);
   add_padding(setup);
   add_random(setup);
+  add_rearranging(setup);
   add_reductions(setup);
+  add_row_reductions(setup);
+  add_scans(setup);
+  add_views(setup);
 }
 
 }  // namespace

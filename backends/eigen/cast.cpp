@@ -1,16 +1,12 @@
 #include "cast.hpp"
 
+#include "array_maps.hpp"
 #include "ops.hpp"
 #include "scalar_types.hpp"
 #include "tensor_maps.hpp"
 
 namespace opconform::eigen {
 namespace {
-
-template <class T>
-auto as_array(const Dense& tensor) {
-  return Eigen::ArrayX<T>::Map(static_cast<T*>(tensor.data()), tensor.elements());
-}
 
 /// Only Tensor vectorises a cast, and only between types that have packets. The other pairs run
 /// the same scalar functor through either interface, and Array compiles faster.

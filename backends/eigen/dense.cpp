@@ -42,10 +42,10 @@ Dense Dense::resized(size_t axis, int64_t extent, void* memory) const {
   return {dtype_, std::move(shape), memory};
 }
 
-Dense expected_output(const abi::Call& call) {
-  const oc_dtype dtype = call.expected().dtype;
-  const abi::Extents shape = abi::shape(call.expected());
-  return {dtype, {shape.begin(), shape.end()}, call.output(dtype, shape)};
+Dense expected_output(const abi::Call& call, int index) {
+  const oc_dtype dtype = call.expected(index).dtype;
+  const abi::Extents shape = abi::shape(call.expected(index));
+  return {dtype, {shape.begin(), shape.end()}, call.output(dtype, shape, index)};
 }
 
 size_t axis_index(int64_t axis, size_t rank) {

@@ -41,8 +41,8 @@ class Dense {
   void* data_;
 };
 
-/// Output 0, with the dtype and shape that the judge expects.
-Dense expected_output(const abi::Call& call);
+/// An output, with the dtype and shape that the judge expects.
+Dense expected_output(const abi::Call& call, int index = 0);
 
 /// Counts a negative axis from the end.
 size_t axis_index(int64_t axis, size_t rank);

@@ -1,39 +1,31 @@
+#include "elementwise.hpp"
+
 #include "movement.hpp"
-#include "ops.hpp"
-#include "scalar_types.hpp"
-#include "tensor_maps.hpp"
 
 namespace opconform::eigen {
-namespace {
 
-void add_unary(const oc_setup& setup, const char* op, auto expression) {
-  abi::add_op(setup, op, Floats::dtypes, OC_IN_PLACE, [expression](const abi::Call& call) {
-    const Dense input(call.input(0));
-    const Dense output = expected_output(call);
-    Floats::dispatch(input.dtype(),
-                     [&]<class T>(T) { flat<T>(output) = expression(flat<T>(input)); });
-  });
+void run_elementwise(const abi::Call& call, const ArrayKernel& kernel) {
+  const Dense output = expected_output(call);
+  std::vector<Dense> operands;
+  for (int i = 0; i < call.raw().input_count; ++i) {
+    if (const oc_tensor* input = call.optional_input(i)) {
+      operands.push_back(broadcast(Dense(*input), output.shape()));
+    }
+  }
+  // An Array's vector loop starts at the first aligned address of its result. That is element 0 of
+  // an Array that Eigen allocated, and a case must not depend on where its output happens to lie.
+  if (reinterpret_cast<uintptr_t>(output.data()) % alignof(std::max_align_t) == 0) {
+    return kernel(operands, output);
+  }
+  const Dense aligned(output.dtype(), output.shape());
+  kernel(operands, aligned);
+  copy(aligned, output);
 }
 
-void add_binary(const oc_setup& setup, const char* op, auto expression) {
-  abi::add_op(setup, op, Numbers::dtypes, OC_IN_PLACE, [expression](const abi::Call& call) {
-    const Dense output = expected_output(call);
-    const Dense a = broadcast(Dense(call.input(0)), output.shape());
-    const Dense b = broadcast(Dense(call.input(1)), output.shape());
-    Numbers::dispatch(a.dtype(),
-                      [&]<class T>(T) { flat<T>(output) = expression(flat<T>(a), flat<T>(b)); });
+void add_elementwise(const oc_setup& setup, const char* op, uint64_t dtypes, ArrayKernel kernel) {
+  abi::add_op(setup, op, dtypes, OC_IN_PLACE, [kernel = std::move(kernel)](const abi::Call& call) {
+    run_elementwise(call, kernel);
   });
-}
-
-}  // namespace
-
-void add_elementwise(const oc_setup& setup) {
-  add_binary(setup, "add", std::plus{});
-  add_binary(setup, "mul", std::multiplies{});
-  add_binary(setup, "div", std::divides{});
-  add_unary(setup, "exp", [](const auto& x) { return x.exp(); });
-  add_unary(setup, "sqrt", [](const auto& x) { return x.sqrt(); });
-  add_unary(setup, "tanh", [](const auto& x) { return x.tanh(); });
 }
 
 }  // namespace opconform::eigen

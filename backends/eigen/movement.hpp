@@ -9,13 +9,19 @@ void copy(const Dense& from, const Dense& to);
 
 Dense slice(const Dense& input, size_t axis, int64_t first, int64_t count, void* memory = nullptr);
 
+Dense strided_slice(const Dense& input, size_t axis, int64_t first, int64_t count, int64_t step,
+                    void* memory);
+
 /// `value` points to one element of the input's dtype.
 Dense pad_with(const Dense& input, size_t axis, int64_t before, int64_t after, const void* value,
                void* memory = nullptr);
 
-Dense tile(const Dense& input, size_t axis, int64_t times);
+Dense tile(const Dense& input, size_t axis, int64_t times, void* memory = nullptr);
 
-Dense reverse(const Dense& input, size_t axis);
+Dense reverse(const Dense& input, size_t axis, void* memory = nullptr);
+
+/// Axis i of the result is axis `order[i]` of the input.
+Dense transpose(const Dense& input, const std::vector<int64_t>& order, void* memory = nullptr);
 
 Dense concatenate(const Dense& left, const Dense& right, size_t axis, void* memory = nullptr);
 

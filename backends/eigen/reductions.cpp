@@ -1,4 +1,4 @@
-#include "cast.hpp"
+#include "reduced_axes.hpp"
 #include "movement.hpp"
 #include "ops.hpp"
 #include "scalar_types.hpp"
@@ -9,14 +9,14 @@ namespace {
 
 using Summable = Floats::With<int32_t, int64_t, uint32_t, uint64_t>;
 using Ordered = Summable::With<int8_t, uint8_t, bool>;
-/// Eigen has no softmax kernel that would widen 16-bit floats between the steps of the formula.
-using WideFloats = Types<float, double>;
+
 
 /// Eigen picks its vectorised reducers only when the axis is known at compile time.
 using SecondAxis = Eigen::IndexList<Eigen::type2index<1>>;
 
 constexpr auto sum = [](const auto& x) { return x.sum(SecondAxis{}); };
 constexpr auto maximum = [](const auto& x) { return x.maximum(SecondAxis{}); };
+constexpr auto minimum = [](const auto& x) { return x.minimum(SecondAxis{}); };
 
 /// Leaves the axis with extent 1.
 template <class Scalars>
@@ -35,15 +35,6 @@ Dense reduce_axis(const Dense& input, size_t axis, auto reducer, void* memory = 
   return result;
 }
 
-std::vector<bool> reduced_axes(const abi::Call& call) {
-  const auto rank = static_cast<size_t>(call.input(0).rank);
-  const oc_tensor* axes = call.optional_input(1);
-  const bool none_named = axes == nullptr || axes->elements == 0;
-  std::vector<bool> reduced(rank, none_named && call.integer("noop_with_empty_axes", 0) == 0);
-  if (none_named) return reduced;
-  for (const int64_t axis : integers(*axes)) reduced[axis_index(axis, rank)] = true;
-  return reduced;
-}
 
 /// Neighbouring axes that are both reduced, or both kept, count as one.
 struct MergedAxes {
@@ -78,6 +69,7 @@ void add_reduction(const oc_setup& setup, const char* op, auto reducer) {
   });
 }
 
+/// Eigen has no softmax kernel that would widen 16-bit floats between the steps of the formula.
 void softmax(const abi::Call& call) {
   const Dense input(call.input(0));
   const Dense output = expected_output(call);
@@ -95,6 +87,7 @@ void softmax(const abi::Call& call) {
 void add_reductions(const oc_setup& setup) {
   add_reduction<Summable>(setup, "reduce_sum", sum);
   add_reduction<Ordered>(setup, "reduce_max", maximum);
+  add_reduction<Ordered>(setup, "reduce_min", minimum);
   abi::add_op(setup, "softmax", WideFloats::dtypes, OC_IN_PLACE, softmax);
 }
 

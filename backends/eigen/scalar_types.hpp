@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <complex>
 #include <opconform/backend.hpp>
 
 namespace opconform::eigen {
@@ -40,9 +41,27 @@ struct Types {
   }
 };
 
-using Floats = Types<float, double, Eigen::half, Eigen::bfloat16>;
+using WideFloats = Types<float, double>;
+using Floats = WideFloats::With<Eigen::half, Eigen::bfloat16>;
 using Numbers =
     Floats::With<int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t>;
 using Reals = Numbers::With<bool>;
+
+/// Moving an element needs only its width. Where Eigen has a packet of that width, the type is one
+/// that uses it.
+void dispatch_width(oc_dtype dtype, const auto& kernel) {
+  switch (oc_describe_dtype(dtype).size) {
+    case 1:
+      return kernel(uint8_t{});
+    case 2:
+      return kernel(uint16_t{});
+    case 4:
+      return kernel(float{});
+    case 8:
+      return kernel(double{});
+    default:
+      return kernel(std::complex<double>{});
+  }
+}
 
 }  // namespace opconform::eigen
