@@ -42,6 +42,11 @@ void embed(::onnx::TensorProto& initializer, const std::string& name, const oc_t
   pack(tensor.dtype, abi::values<std::byte>(tensor), std::as_writable_bytes(std::span(raw)));
 }
 
+/// With no past, Attention has no present key and value between its other two outputs.
+int outputs_skipped_after_first(const Node& node) {
+  return node.proto.op_type() == "Attention" && node.inputs[4] == nullptr ? 2 : 0;
+}
+
 }  // namespace
 
 const Model& ModelBuilder::build(const Op& op, const oc_call& call, const ModelForm& form) {
@@ -55,10 +60,13 @@ const Model& ModelBuilder::build(const Op& op, const oc_call& call, const ModelF
   Node node{*graph.add_node(), inputs_, form.opset, std::max(call.expected_count, 1)};
   describe_call(op, call, node);
   lower_to_opset(node);
+  const int skipped = outputs_skipped_after_first(node);
   connect_inputs(node.proto, form);
   for (int i = 0; i < node.output_count; ++i) {
-    node.proto.add_output(fmt::format("y{}", i));
-    graph.add_output()->set_name(node.proto.output(i));
+    for (int gap = i == 1 ? skipped : 0; gap > 0; --gap) node.proto.add_output("");
+    const std::string name = fmt::format("y{}", i);
+    node.proto.add_output(name);
+    graph.add_output()->set_name(name);
   }
   return model_;
 }

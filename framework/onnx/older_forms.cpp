@@ -160,6 +160,28 @@ void undo_broadcasting(Node& node) {
   }
 }
 
+/// Removes an attribute that an op did not have yet, if it says what the op then did.
+void remove_flag(Node& node, const char* attribute, int64_t as_it_was) {
+  require(node.integer(attribute, as_it_was) == as_it_was, attribute);
+  node.erase(attribute);
+}
+
+void undo_attention_padding(Node& node) {
+  remove_input(node, 6, "nonpad_kv_seqlen");
+  const auto length = [](const oc_tensor* keys) {
+    return keys != nullptr && keys->rank > 1 ? keys->shape[keys->rank - 2] : 0;
+  };
+  const oc_tensor* mask = node.inputs[3];
+  require(mask == nullptr || mask->rank == 0 ||
+              mask->shape[mask->rank - 1] >= length(node.inputs[1]) + length(node.inputs[4]),
+          "a mask that is shorter than the keys");
+}
+
+void undo_top_k_order(Node& node) {
+  remove_flag(node, "largest", 1);
+  remove_flag(node, "sorted", 1);
+}
+
 struct Change {
   int opset;
   std::vector<std::string_view> ops;
@@ -169,7 +191,7 @@ struct Change {
 /// Newest first, so that each step sees the form that its opset introduced.
 const std::vector<Change>& changes() {
   static const std::vector<Change> table = {
-      {24, {"Attention"}, [](Node& node) { remove_input(node, 6, "nonpad_kv_seqlen"); }},
+      {24, {"Attention"}, undo_attention_padding},
       {24, {"Cast", "CastLike"}, undo_saturated_infinity},
       {23, {"QuantizeLinear"}, undo_free_scale_dtype},
       {19, {"Pad"}, undo_pad_wrap},
@@ -178,16 +200,19 @@ const std::vector<Change>& changes() {
        {"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceMax", "ReduceMean",
         "ReduceMin", "ReduceProd", "ReduceSumSquare"},
        undo_reduce_axes},
+      {14, {"BatchNormalization"}, [](Node& node) { remove_flag(node, "training_mode", 0); }},
       {13, {"DequantizeLinear", "QuantizeLinear"}, undo_scale_per_axis},
       {13, {"ReduceSum"}, undo_reduce_axes},
       {13, {"Hardmax", "LogSoftmax", "Softmax"}, undo_single_axis},
       {13, {"Split"}, [](Node& node) { move_integers(node, 1, "split"); }},
       {13, {"Squeeze", "Unsqueeze"}, [](Node& node) { move_integers(node, 1, "axes"); }},
+      {12, {"ArgMax", "ArgMin"}, [](Node& node) { remove_flag(node, "select_last_index", 0); }},
       {12, {"Dropout"}, undo_dropout_inputs},
       {12, {"Pow"}, undo_exponent_dtype},
       {11, {"Clip"}, undo_clip_inputs},
       {11, {"Gemm"}, [](Node& node) { require(node.inputs[2] != nullptr, "an omitted C"); }},
       {11, {"Pad"}, undo_pad_inputs},
+      {11, {"TopK"}, undo_top_k_order},
       {10, {"Slice"}, undo_slice_inputs},
       {10, {"TopK"}, undo_top_k_input},
       {8, {"Max", "Mean", "Min", "Sum"}, undo_broadcasting},

@@ -10,7 +10,7 @@ constexpr Op table[] = {
     {"Abs", 7, 1}, {"Acos", 7, 1}, {"Acosh", 9, 1}, {"Add", 7, 2}, {"AffineGrid", 20, 2},
     {"And", 7, 2}, {"ArgMax", 7, 1}, {"ArgMin", 7, 1}, {"Asin", 7, 1}, {"Asinh", 9, 1},
     {"Atan", 7, 1}, {"Atanh", 9, 1}, {"Attention", 23, 3, 4}, {"AveragePool", 7, 1},
-    {"BatchNormalization", 14, 5}, {"Bernoulli", 15, 1}, {"BitCast", 26, 1}, {"BitShift", 11, 2},
+    {"BatchNormalization", 9, 5}, {"Bernoulli", 15, 1}, {"BitCast", 26, 1}, {"BitShift", 11, 2},
     {"BitwiseAnd", 18, 2}, {"BitwiseNot", 18, 1}, {"BitwiseOr", 18, 2}, {"BitwiseXor", 18, 2},
     {"BlackmanWindow", 17, 1}, {"Cast", 7, 1}, {"CastLike", 15, 2},
     {"CausalConvWithState", 27, 2, 2}, {"Ceil", 7, 1}, {"Celu", 12, 1}, {"CenterCropPad", 18, 2},

@@ -4,42 +4,29 @@ namespace opconform::ops {
 namespace {
 
 std::vector<bool> reduced_axes(const Call& call) {
-  const int rank = call.input(0).rank();
   const Tensor* axes = call.optional_input(1);
   call.require(axes == nullptr || (axes->dtype() == DType::int64 && axes->rank() == 1), "C1");
-  const bool listed = axes != nullptr && axes->size() > 0;
-  std::vector<bool> reduced(static_cast<size_t>(rank),
-                            !listed && call.integer("noop_with_empty_axes") == 0);
-  for (int64_t i = 0; listed && i < axes->size(); ++i) {
-    const auto axis = oracles::resolve_axis(static_cast<int64_t>(axes->integer(i)), rank);
-    call.require(axis.has_value(), "C2");
-    call.require(!reduced[*axis], "C3");
-    reduced[*axis] = true;
-  }
+  if (axes != nullptr && axes->size() > 0) return listed_axes(call, axes->integers());
+  std::vector<bool> reduced(call.input(0).shape().size(), call.integer("noop_with_empty_axes") == 0);
   return reduced;
 }
 
-oracles::Slices slices_of(const Call& call) { return {call.input(0).shape(), reduced_axes(call)}; }
+Slices slices_of(const Call& call) { return {call.input(0).shape(), reduced_axes(call)}; }
 
 Signature reduction_signature(const Call& call) {
   const Tensor& data = call.input(0);
-  const std::vector<bool> reduced = reduced_axes(call);
-  const bool keeps = call.integer("keepdims") != 0;
-  Shape shape;
-  for (size_t axis = 0; axis < reduced.size(); ++axis) {
-    if (keeps || !reduced[axis]) shape.push_back(reduced[axis] ? 1 : data.shape()[axis]);
-  }
-  return {{{data.dtype(), std::move(shape)}}};
+  return {{{data.dtype(),
+            reduced_shape(data.shape(), reduced_axes(call), call.integer("keepdims") != 0)}}};
 }
 
-void draw_reduction(Draw& draw, bool sums) {
+void draw_reduction(Draw& draw, Reduction how) {
   const Shape shape = draw.shape({.axis_feature = "terms"});
   const int rank = static_cast<int>(shape.size());
   const bool lists_axes = draw.present("axes", 0.8);
   const std::vector<int64_t> axes = lists_axes ? draw.axes("axes", rank) : std::vector<int64_t>();
-  int64_t terms = axes.empty() ? element_count(shape) : 1;
-  for (const int64_t axis : axes) terms *= shape[*oracles::resolve_axis(axis, rank)];
-  draw.data(shape, {.terms = terms, .seeks_maximum = !sums});
+  how.hints.terms = terms_along(shape, axes);
+  draw.data(shape, how.hints);
+  if (how.adjust != nullptr) how.adjust(draw, how.hints.terms);
   if (lists_axes) draw.parameter(Tensor::list(DType::int64, axes));
   draw.flag("keepdims", true);
   draw.flag("noop_with_empty_axes", false);
@@ -54,13 +41,11 @@ bool break_axis_range(Draw& draw) {
 
 }  // namespace
 
-Marks marks_of_slices(const oracles::Slices& slices, const Marks& marks) {
-  Marks result(static_cast<size_t>(slices.count()));
-  for_each_slice(slices, [&](int64_t slice, auto offsets) {
-    offsets(
-        [&](int64_t i) { result[static_cast<size_t>(slice)] |= marks[static_cast<size_t>(i)]; });
-  });
-  return result;
+void expect_either_rounding(Output& output, int64_t index, Number exact, Number slack) {
+  const DTypeInfo& type = info(output.dtype());
+  if (!(exact - slack >= type.lowest && exact + slack <= type.highest)) return output.unspecified();
+  output.expect_integer_between(index, static_cast<Int128>(std::floor(exact - slack)),
+                                static_cast<Int128>(std::ceil(exact + slack)));
 }
 
 OpSpec reduction(OpSpec spec, Reduction how) {
@@ -70,11 +55,11 @@ OpSpec reduction(OpSpec spec, Reduction how) {
   spec.rules = {{"C1", "axes is a list of int64"},
                 {"C2", "each axis lies in [-rank, rank)", break_axis_range},
                 {"C3", "no axis is listed twice"}};
-  spec.features = {{"terms", "how many elements make one result",
-                    [](const Call& call) { return slices_of(call).length(); }},
+  spec.features = {terms_feature([](const Call& call) { return slices_of(call).length(); }),
                    {"reduced_axes", "how many axes are reduced",
-                    [](const Call& call) { return slices_of(call).inner_shape.size(); }}};
-  spec.draw = [how](Draw& draw) { draw_reduction(draw, how.sums); };
+                    [](const Call& call) { return slices_of(call).inner_shape.size(); }},
+                   magnitude_feature()};
+  spec.draw = [how](Draw& draw) { draw_reduction(draw, how); };
   spec.signature = reduction_signature;
   spec.reference = [how](const Call& call, Outputs outputs) {
     how.expect(call, slices_of(call), outputs[0]);

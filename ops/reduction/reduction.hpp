@@ -1,33 +1,22 @@
 #pragma once
 
-#include "ops/vocabulary.hpp"
+#include "ops/reduction/slices.hpp"
 
 namespace opconform::ops {
 
 struct Reduction {
   /// Says what is acceptable for each slice; slice i makes element i of the output.
-  void (*expect)(const Call& call, const oracles::Slices& slices, Output& output);
-  bool sums = false;
+  void (*expect)(const Call& call, const Slices& slices, Output& output);
+  DataHints hints;  ///< Its `terms` are filled in for each case.
+  /// Edits the data once it is drawn.
+  void (*adjust)(Draw& draw, int64_t terms) = nullptr;
 };
 
 /// Completes the spec of an op with ONNX's `axes`, `keepdims` and `noop_with_empty_axes`.
 OpSpec reduction(OpSpec spec, Reduction how);
 
-/// Calls `visit(slice, offsets)` for each slice; `offsets(f)` calls `f` with each element's index.
-template <class Visit>
-void for_each_slice(const oracles::Slices& slices, Visit visit) {
-  Walk start = slices.starts();
-  Walk within = slices.within();
-  const int64_t count = slices.count();
-  const int64_t length = slices.length();
-  for (int64_t slice = 0; slice < count; ++slice, start.advance()) {
-    visit(slice, [&](auto each) {
-      for (int64_t i = 0; i < length; ++i, within.advance()) each(start.offset() + within.offset());
-    });
-  }
-}
-
-/// The OR of the marks in each slice.
-Marks marks_of_slices(const oracles::Slices& slices, const Marks& marks);
+/// For an integer result of a real function, which ONNX does not say how to round: any integer that
+/// a number within `slack` of `exact` rounds to, up or down.
+void expect_either_rounding(Output& output, int64_t index, Number exact, Number slack);
 
 }  // namespace opconform::ops

@@ -1,0 +1,43 @@
+#include "ops/reduction/tame.hpp"
+
+namespace opconform::ops {
+namespace {
+
+void sometimes_edit(Draw& draw, double probability, auto edit) {
+  if (draw.replaying() || draw.where("values") != nullptr || !draw.random().chance(probability))
+    return;
+  Input& input = *draw.call().inputs.back();
+  for (int64_t i = 0; i < input.tensor.size(); ++i) edit(input.tensor, i);
+  repeat_along_broadcast_axes(input.tensor, input.layout);
+}
+
+}  // namespace
+
+void tame(Draw& draw, double probability, double low, double high) {
+  sometimes_edit(draw, probability, [&](Tensor& tensor, int64_t i) {
+    tensor.set(i, draw.random().uniform(low, high));
+  });
+}
+
+void tame_factors(Draw& draw, int64_t terms) {
+  Random& random = draw.random();
+  const auto count = static_cast<double>(std::max<int64_t>(terms, 1));
+  const double kept = random.among({1.0, 2.0, 5.0}) / count;
+  const double spread = is_float(draw.dtype()) && random.chance(0.4) ? std::min(8 / count, 0.5) : 0;
+  const bool is_signed = info(draw.dtype()).lowest < 0;
+  sometimes_edit(draw, terms > 16 ? 0.9 : 0.5, [&](Tensor& tensor, int64_t i) {
+    // The last stays, since tails get dropped.
+    if (i == tensor.size() - 1 || random.chance(kept)) return;
+    tensor.set(i, (is_signed ? random.sign() : 1) * random.uniform(1 - spread, 1 + spread));
+  });
+}
+
+void tame_squares(Draw& draw, int64_t terms) {
+  const DTypeInfo& type = info(draw.dtype());
+  if (!is_integral(draw.dtype())) return;
+  const double most =
+      std::sqrt(static_cast<double>(type.highest) / static_cast<double>(std::max<int64_t>(terms, 1)));
+  tame(draw, 0.4, type.lowest < 0 ? -most : 0, most);
+}
+
+}  // namespace opconform::ops
