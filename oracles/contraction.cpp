@@ -16,61 +16,48 @@ constexpr int64_t least_bulk_work = 512;
 Contraction::Contraction(const Tensor& left, const Tensor& right, const Allowances& allowances)
     : left_(left),
       right_(right),
+      format_(info(left.dtype()).format),
       bound_(left, right, allowances),
       tf32_(allowances.tf32 && left.dtype() == DType::float32),
       // tf32 has float32's exponents but fewer subnormals, so it too can lose a tiny factor.
       flushes_(allowances.flush_subnormals || tf32_) {}
 
-bool Contraction::irregular(double factor) const {
-  return !std::isfinite(factor) || (tf32_ && std::abs(factor) > tf32_format.max) ||
-         (flushes_ && info(left_.dtype()).format.is_subnormal(factor));
-}
-
 template <class Real>
 Terms<Real> Contraction::dot(const MatrixProduct& product, int64_t row, int64_t column) const {
-  const FloatFormat& format = info(left_.dtype()).format;
+  const int64_t left = product.left_offset + row * (product.left_transposed ? 1 : product.k);
+  const int64_t right = product.right_offset + column * (product.right_transposed ? product.k : 1);
+  const int64_t left_step = product.left_transposed ? product.m : 1;
+  const int64_t right_step = product.right_transposed ? 1 : product.n;
   Terms<Real> terms;
   // Nothing can change a NaN, and arithmetic on it is very slow in extended precision.
   for (int64_t i = 0; i < product.k && !std::isnan(terms.non_finite); ++i) {
-    const auto a = left_.as<Real>(product.left_offset + row * product.k + i);
-    const auto b = right_.as<Real>(product.right_offset + i * product.n + column);
-    terms.add(a * b);
-    if (flushes_ && (format.is_subnormal(static_cast<double>(a)) ||
-                     format.is_subnormal(static_cast<double>(b)))) {
-      if (std::isfinite(a * b)) {
-        terms.flushable += std::abs(a * b);
-      } else {
-        terms.may_overflow = true;
-      }
-    }
-    if (tf32_ && std::max(std::abs(a), std::abs(b)) > tf32_format.max && std::isfinite(a * b))
-      terms.may_overflow = true;
+    add_product(terms, left_.as<Real>(left + i * left_step), right_.as<Real>(right + i * right_step));
   }
   return terms;
 }
 
 /// Three products give the sum, the magnitude and the count of non-zero terms of every element.
 template <class Real>
-void Contraction::expect_in_bulk(Output& output, const MatrixProduct& product) const {
+void Contraction::visit_in_bulk(const MatrixProduct& product, const SumVisitor<Real>& visit) const {
   std::vector<bool> irregular_rows(static_cast<size_t>(product.m));
   std::vector<bool> irregular_columns(static_cast<size_t>(product.n));
   const auto load = [&](const Tensor& tensor, int64_t offset, int64_t rows, int64_t columns,
-                        auto mark_irregular) {
+                        bool transposed, auto mark_irregular) {
     Matrix<Real> matrix(rows, columns);
-    for (int64_t i = 0; i < matrix.size(); ++i) {
-      const auto value = tensor.as<Real>(offset + i);
-      const bool set_aside = irregular(static_cast<double>(value));
-      if (set_aside) mark_irregular(i);
-      matrix.data()[i] = set_aside ? 0 : value;
+    for (int64_t row = 0; row < rows; ++row) {
+      for (int64_t column = 0; column < columns; ++column) {
+        const auto value = tensor.as<Real>(offset + (transposed ? column * rows + row : row * columns + column));
+        const bool set_aside = irregular(static_cast<double>(value));
+        if (set_aside) mark_irregular(static_cast<size_t>(row), static_cast<size_t>(column));
+        matrix(row, column) = set_aside ? 0 : value;
+      }
     }
     return matrix;
   };
-  const Matrix<Real> a = load(left_, product.left_offset, product.m, product.k, [&](int64_t i) {
-    irregular_rows[static_cast<size_t>(i / product.k)] = true;
-  });
-  const Matrix<Real> b = load(right_, product.right_offset, product.k, product.n, [&](int64_t i) {
-    irregular_columns[static_cast<size_t>(i % product.n)] = true;
-  });
+  const Matrix<Real> a = load(left_, product.left_offset, product.m, product.k, product.left_transposed,
+                              [&](size_t row, size_t) { irregular_rows[row] = true; });
+  const Matrix<Real> b = load(right_, product.right_offset, product.k, product.n, product.right_transposed,
+                              [&](size_t, size_t column) { irregular_columns[column] = true; });
   const Matrix<Real> sums = a * b;
   const Matrix<Real> magnitudes = Matrix<Real>(a.cwiseAbs()) * Matrix<Real>(b.cwiseAbs());
   const auto nonzero = [](const Matrix<Real>& matrix) -> Matrix<double> {
@@ -83,23 +70,31 @@ void Contraction::expect_in_bulk(Output& output, const MatrixProduct& product) c
     for (int64_t column = 0; column < product.n; ++column) {
       const bool alone = irregular_rows[static_cast<size_t>(row)] ||
                          irregular_columns[static_cast<size_t>(column)];
-      bound_.expect(output, index++,
-                    alone ? dot<Real>(product, row, column)
+      Terms<Real> terms = alone ? dot<Real>(product, row, column)
                           : Terms<Real>{sums(row, column), magnitudes(row, column),
-                                        static_cast<int64_t>(counts(row, column))});
+                                        static_cast<int64_t>(counts(row, column))};
+      visit(index++, terms);
     }
   }
 }
 
+template <class Real>
+void Contraction::for_each_sum(const MatrixProduct& product, const SumVisitor<Real>& visit) const {
+  if (product.m > 1 && product.n > 1 && product.m * product.k * product.n >= least_bulk_work) {
+    return visit_in_bulk<Real>(product, visit);
+  }
+  for (int64_t i = 0; i < product.m * product.n; ++i) {
+    Terms<Real> terms = dot<Real>(product, i / product.n, i % product.n);
+    visit(product.output_offset + i, terms);
+  }
+}
+
+template void Contraction::for_each_sum(const MatrixProduct&, const SumVisitor<double>&) const;
+template void Contraction::for_each_sum(const MatrixProduct&, const SumVisitor<Number>&) const;
+
 void Contraction::expect(Output& output, const MatrixProduct& product) const {
   with_wider_type(output.dtype(), [&]<class Real>() {
-    if (product.m > 1 && product.n > 1 && product.m * product.k * product.n >= least_bulk_work) {
-      return expect_in_bulk<Real>(output, product);
-    }
-    for (int64_t i = 0; i < product.m * product.n; ++i) {
-      bound_.expect(output, product.output_offset + i,
-                    dot<Real>(product, i / product.n, i % product.n));
-    }
+    for_each_sum<Real>(product, [&](int64_t index, const Terms<Real>& terms) { bound_.expect(output, index, terms); });
   });
 }
 
