@@ -20,6 +20,7 @@ constexpr Lack lacks[] = {
     {"Failed to find kernel for", "no kernel for these dtypes at this opset"},
     {"fallback to CPU EP has been explicitly disabled", "the provider would fall back to the CPU"},
     {"Type Error: Type 'tensor(", "the op does not take these dtypes at this opset"},
+    {"is not currently registered or supported", "the runtime has no tensors of this dtype"},
     {"Unrecognized attribute", "the op lacks an attribute at this opset"},
 };
 

@@ -63,7 +63,7 @@ std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
   if (kinds.contains(Kind::wrong_value)) kinds.insert(Kind::inaccurate);
   kinds.erase(finding.failure.kind);
   std::vector<Kind> list{finding.failure.kind};
-  list.insert(list.end(), kinds.begin(), kinds.end());
+  for (const Kind kind : kinds) list.push_back(kind);
   return list;
 }
 

@@ -19,7 +19,7 @@ Exact integer_power(Int128 base, Number exponent) {
 template <class Real>
 Acceptable real_power(const Output& output, double base, Number exponent) {
   Number exact = 0;
-  if (std::abs(exponent) < 0x1p53) {
+  if (std::isnan(exponent) || std::abs(exponent) < 0x1p53) {
     exact = std::pow(Real{base}, static_cast<Real>(exponent));
   } else {
     // A double would lose the parity of such an integer, and glibc's powl mistakes -2^63.

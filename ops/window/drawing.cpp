@@ -67,12 +67,13 @@ class Planner {
   WindowAxis next(int64_t extent) {
     constexpr int attempts = 6;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      WindowAxis axis = previous_ && manner_ != Manner::free && manner_ != Manner::whole && attempt == 0
-                            ? *previous_
+      WindowAxis axis = has_previous_ && manner_ != Manner::free && manner_ != Manner::whole && attempt == 0
+                            ? previous_
                             : sample(extent, attempt == 0 ? manner_ : Manner::free);
       axis.extent = extent;
       if (!afford(axis)) continue;
       previous_ = axis;
+      has_previous_ = true;
       return axis;
     }
     return {.extent = extent};
@@ -110,7 +111,8 @@ class Planner {
   Manner manner_;
   bool dilates_, pads_, may_not_fit_;
   double taps_, growth_;  ///< What is left for the axes to come.
-  std::optional<WindowAxis> previous_;
+  WindowAxis previous_{};
+  bool has_previous_ = false;
 };
 
 /// Records one value for each spatial axis.
