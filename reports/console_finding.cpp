@@ -48,6 +48,8 @@ std::string histogram_line(const Histogram& histogram) {
   return line("bins", fmt::format("{}  (seen over expected)", fmt::join(ratios, " ")));
 }
 
+}  // namespace
+
 std::string replay_command(const Finding& finding, const Report& report,
                            const ConsoleContext& context) {
   const std::string file =
@@ -58,8 +60,6 @@ std::string replay_command(const Finding& finding, const Report& report,
   for (const std::string& allowance : report.allow) command += " --allow " + shell_word(allowance);
   return report.strict ? command + " --strict" : command;
 }
-
-}  // namespace
 
 std::string backend_title(const BackendSummary& backend) {
   return fmt::format("{}{}{} ({})", backend.name, backend.version.empty() ? "" : " ",

@@ -6,7 +6,8 @@
 
 namespace opconform::reports {
 
-/// Writes each finding's case, and then report.json, into `folder`. Throws InputError.
+/// Writes each finding's case, report.json, junit.xml, summary.md and report.html into `folder`.
+/// Throws InputError.
 void write_report(const Report& report, const std::filesystem::path& folder);
 
 }  // namespace opconform::reports
