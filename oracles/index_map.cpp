@@ -1,5 +1,7 @@
 #include "oracles/index_map.hpp"
 
+#include "oracles/copies.hpp"
+
 namespace opconform::oracles {
 namespace {
 
@@ -7,7 +9,7 @@ class MappedCopy {
  public:
   MappedCopy(Output& output, const Tensor& input, const std::vector<AxisMap>& maps,
              const Tensor& fill)
-      : output_(output),
+      : copies_(output),
         input_(input),
         maps_(maps),
         fill_(fill),
@@ -18,13 +20,11 @@ class MappedCopy {
     for (const AxisMap::Run& run : maps_[axis].runs()) {
       const int64_t elements = run.length * output_strides_[axis];
       if (run.source == AxisMap::unspecified) {
-        output_.unspecified(elements);
-        next_ += elements;
+        copies_.unspecified(elements);
       } else if (run.source == AxisMap::fill) {
-        for (int64_t i = 0; i < elements; ++i) output_.expect_copy(next_++, fill_, 0);
+        copies_.repeat(fill_, 0, elements);
       } else if (axis + 1 == maps_.size()) {
-        output_.expect_copy(next_, input_, offset + run.source, elements);
-        next_ += elements;
+        copies_.add(input_, offset + run.source, elements);
       } else {
         for (int64_t i = 0; i < run.length; ++i) {
           along(axis + 1, offset + (run.source + i) * input_strides_[axis]);
@@ -34,13 +34,12 @@ class MappedCopy {
   }
 
  private:
-  Output& output_;
+  Copies copies_;
   const Tensor& input_;
   const std::vector<AxisMap>& maps_;
   const Tensor& fill_;
   Shape input_strides_;
   Shape output_strides_;
-  int64_t next_ = 0;
 };
 
 }  // namespace
@@ -72,18 +71,18 @@ void expect_view(Output& output, const Tensor& input, Shape shape, Shape strides
     shape.pop_back();
     strides.pop_back();
   }
+  Copies copies(output);
   Walk walk(shape, strides);
   for (int64_t index = 0; index < output.size(); index += run, walk.advance())
-    output.expect_copy(index, input, start + walk.offset(), run);
+    copies.add(input, start + walk.offset(), run);
 }
 
 void expect_taken(Output& output, const Tensor& input, int64_t extent, int64_t inner,
                   std::span<const int64_t> positions) {
-  for (int64_t index = 0, base = 0; index < output.size(); base += extent) {
-    for (const int64_t position : positions) {
-      output.expect_copy(index, input, (base + position) * inner, inner);
-      index += inner;
-    }
+  Copies copies(output);
+  for (int64_t index = 0, base = 0; index < output.size();
+       index += std::ssize(positions) * inner, base += extent) {
+    for (const int64_t position : positions) copies.add(input, (base + position) * inner, inner);
   }
 }
 

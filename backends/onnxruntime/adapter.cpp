@@ -84,7 +84,7 @@ void declare(const oc_setup& setup, const OrtApiBase& library) {
 
   setup.identify(&setup, "onnxruntime", library.GetVersionString(), runtime.provider().c_str());
   // ONNX does not say whether RandomUniform may return `high`.
-  setup.allow(&setup, "closed_upper_bound:uniform");
+  setup.allow(&setup, "closed_upper_bound:uniform*");
   declare_memory(setup, runtime.provider());
   for (const onnx::Op& op : onnx::ops()) {
     declare_op(setup, op, options.opset.value_or(onnx::oldest_opset),

@@ -4,7 +4,10 @@ import opconform_torch.activations
 import opconform_torch.conversion
 import opconform_torch.creation
 import opconform_torch.elementwise
+import opconform_torch.indexing
+import opconform_torch.movement
 import opconform_torch.padding
 import opconform_torch.pointwise
 import opconform_torch.reductions
-import opconform_torch.sampling  # noqa: F401
+import opconform_torch.sampling
+import opconform_torch.shapes  # noqa: F401

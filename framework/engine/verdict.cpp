@@ -11,6 +11,14 @@ namespace {
 using oracles::Comparison;
 using oracles::Output;
 
+/// When the first output takes an alternative shape, others follow it: one of the same shape, as
+/// indices have, and a list with an entry for each position along the axis that changed.
+Shape following(const Shape& shape, const Shape& first, const Shape& taken) {
+  if (shape == first) return taken;
+  const auto [was, is] = std::ranges::mismatch(first, taken);
+  return was != first.end() && is != taken.end() && shape == Shape{*was} ? Shape{*is} : shape;
+}
+
 std::optional<Failure> check_types(const spec::Signature& signature,
                                    const std::vector<Tensor>& outputs) {
   if (outputs.size() != signature.outputs.size()) {
@@ -20,12 +28,10 @@ std::optional<Failure> check_types(const spec::Signature& signature,
   for (size_t i = 0; i < outputs.size(); ++i) {
     const TensorType& wanted = signature.outputs[i];
     const TensorType& got = outputs[i].type();
-    // An output that has the shape of the first, as indices do, follows it to an alternative.
-    const bool follows_first = i > 0 && wanted.shape == signature.outputs[0].shape;
     const bool shape_passes =
-        follows_first ? got.shape == outputs[0].shape()
-                      : got.shape == wanted.shape ||
-                            (i == 0 && std::ranges::count(signature.alternatives, got.shape) > 0);
+        i > 0 ? got.shape == following(wanted.shape, signature.outputs[0].shape, outputs[0].shape())
+              : got.shape == wanted.shape ||
+                    std::ranges::count(signature.alternatives, got.shape) > 0;
     if (shape_passes && got.dtype == wanted.dtype) continue;
     std::string expected = to_text(wanted);
     for (const Shape& other : signature.alternatives)

@@ -42,6 +42,26 @@ void embed(::onnx::TensorProto& initializer, const std::string& name, const oc_t
   pack(tensor.dtype, abi::values<std::byte>(tensor), std::as_writable_bytes(std::span(raw)));
 }
 
+/// What a call gives Constant and ConstantOfShape as a last input, ONNX holds in an attribute.
+void embed_value(const Op& op, Node& node) {
+  if (!node.proto.op_type().starts_with("Constant") ||
+      std::ssize(node.inputs) <= op.required_inputs)
+    return;
+  ::onnx::AttributeProto& attribute = *node.proto.add_attribute();
+  attribute.set_name("value");
+  attribute.set_type(::onnx::AttributeProto::TENSOR);
+  embed(*attribute.mutable_t(), "value", *node.inputs.back());
+  node.inputs.pop_back();
+}
+
+/// With a wrong number of outputs, an invalid Split would be refused for that alone.
+void count_parts(Node& node) {
+  if (node.proto.op_type() != "Split") return;
+  constexpr int64_t most_parts = 4096;
+  const int64_t parts = node.inputs[1] ? node.inputs[1]->elements : node.integer("num_outputs", 1);
+  node.output_count = static_cast<int>(std::clamp<int64_t>(parts, 1, most_parts));
+}
+
 /// With no past, Attention has no present key and value between its other two outputs.
 int outputs_skipped_after_first(const Node& node) {
   return node.proto.op_type() == "Attention" && node.inputs[4] == nullptr ? 2 : 0;
@@ -59,6 +79,8 @@ const Model& ModelBuilder::build(const Op& op, const oc_call& call, const ModelF
   // An invalid call does not say how many outputs it has.
   Node node{*graph.add_node(), inputs_, form.opset, std::max(call.expected_count, 1)};
   describe_call(op, call, node);
+  if (call.expected_count == 0) count_parts(node);
+  embed_value(op, node);
   lower_to_opset(node);
   const int skipped = outputs_skipped_after_first(node);
   connect_inputs(node.proto, form);

@@ -62,6 +62,7 @@ void move_real(Node& node, size_t index, const char* attribute) {
 }
 
 void undo_negative_axes(Node& node) {
+  if (node.proto.op_type() == "Gather") return;
   const ::onnx::AttributeProto* axes = node.find("axes");
   require(node.integer("axis", 0) >= 0 &&
               !(axes && std::ranges::any_of(axes->ints(), [](int64_t axis) { return axis < 0; })),
@@ -182,6 +183,55 @@ void undo_top_k_order(Node& node) {
   remove_flag(node, "sorted", 1);
 }
 
+/// The same for an attribute that holds text.
+void remove_option(Node& node, const char* attribute, std::string_view as_it_was) {
+  const ::onnx::AttributeProto* option = node.find(attribute);
+  require(option == nullptr || option->s() == as_it_was, attribute);
+  node.erase(attribute);
+}
+
+/// The number of outputs used to say it, and the parts had to be equal.
+void undo_split_count(Node& node) {
+  if (node.find("num_outputs") == nullptr) return;
+  const oc_tensor& input = *node.inputs[0];
+  const int64_t written = node.integer("axis", 0);
+  const int64_t axis = written < 0 ? written + input.rank : written;
+  require(node.inputs[1] == nullptr && axis >= 0 && axis < input.rank &&
+              input.shape[axis] % node.output_count == 0,
+          "num_outputs");
+  node.erase("num_outputs");
+}
+
+void undo_scatter_extremes(Node& node) {
+  const ::onnx::AttributeProto* reduction = node.find("reduction");
+  require(reduction == nullptr || (reduction->s() != "max" && reduction->s() != "min"),
+          "a maximum or minimum");
+}
+
+void undo_shape_bounds(Node& node) {
+  remove_flag(node, "start", 0);
+  require(node.find("end") == nullptr, "end");
+}
+
+void undo_plain_constants(Node& node) {
+  require(node.find("value") != nullptr, "a value that is no tensor");
+}
+
+/// For an input that may count from the end since opset 11.
+template <size_t index>
+void undo_negative_input(Node& node) {
+  const oc_tensor* input = node.inputs[index];
+  if (input == nullptr ||
+      std::string_view(oc_describe_dtype(input->dtype).name).starts_with("uint"))
+    return;
+  // Integers and floats alike have their sign at the top of their last byte.
+  const size_t width = oc_describe_dtype(input->dtype).size;
+  const std::span bytes(static_cast<const int8_t*>(input->data),
+                        width * static_cast<size_t>(input->elements));
+  for (size_t last = width - 1; last < bytes.size(); last += width)
+    require(bytes[last] >= 0, "counting from the end");
+}
+
 struct Change {
   int opset;
   std::vector<std::string_view> ops;
@@ -191,6 +241,7 @@ struct Change {
 /// Newest first, so that each step sees the form that its opset introduced.
 const std::vector<Change>& changes() {
   static const std::vector<Change> table = {
+      {27, {"Range"}, [](Node& node) { remove_flag(node, "stash_type", OC_FLOAT32); }},
       {24, {"Attention"}, undo_attention_padding},
       {24, {"Cast", "CastLike"}, undo_saturated_infinity},
       {23, {"QuantizeLinear"}, undo_free_scale_dtype},
@@ -200,6 +251,13 @@ const std::vector<Change>& changes() {
        {"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceMax", "ReduceMean",
         "ReduceMin", "ReduceProd", "ReduceSumSquare"},
        undo_reduce_axes},
+      {18, {"ScatterElements", "ScatterND"}, undo_scatter_extremes},
+      {18, {"Split"}, undo_split_count},
+      {16,
+       {"ScatterElements", "ScatterND"},
+       [](Node& node) { remove_option(node, "reduction", "none"); }},
+      {15, {"Shape"}, undo_shape_bounds},
+      {14, {"Reshape"}, [](Node& node) { remove_flag(node, "allowzero", 0); }},
       {14, {"BatchNormalization"}, [](Node& node) { remove_flag(node, "training_mode", 0); }},
       {13, {"DequantizeLinear", "QuantizeLinear"}, undo_scale_per_axis},
       {13, {"ReduceSum"}, undo_reduce_axes},
@@ -207,11 +265,17 @@ const std::vector<Change>& changes() {
       {13, {"Split"}, [](Node& node) { move_integers(node, 1, "split"); }},
       {13, {"Squeeze", "Unsqueeze"}, [](Node& node) { move_integers(node, 1, "axes"); }},
       {12, {"ArgMax", "ArgMin"}, [](Node& node) { remove_flag(node, "select_last_index", 0); }},
+      {12, {"Constant"}, undo_plain_constants},
       {12, {"Dropout"}, undo_dropout_inputs},
+      {12, {"GatherND"}, [](Node& node) { remove_flag(node, "batch_dims", 0); }},
       {12, {"Pow"}, undo_exponent_dtype},
       {11, {"Clip"}, undo_clip_inputs},
       {11, {"Gemm"}, [](Node& node) { require(node.inputs[2] != nullptr, "an omitted C"); }},
+      {11, {"DepthToSpace"}, [](Node& node) { remove_option(node, "mode", "DCR"); }},
+      {11, {"Gather"}, undo_negative_input<1>},
+      {11, {"OneHot"}, undo_negative_input<0>},
       {11, {"Pad"}, undo_pad_inputs},
+      {11, {"Slice"}, undo_negative_input<3>},
       {11, {"TopK"}, undo_top_k_order},
       {10, {"Slice"}, undo_slice_inputs},
       {10, {"TopK"}, undo_top_k_input},

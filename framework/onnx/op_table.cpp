@@ -15,6 +15,7 @@ constexpr Op table[] = {
     {"BlackmanWindow", 17, 1}, {"Cast", 7, 1}, {"CastLike", 15, 2},
     {"CausalConvWithState", 27, 2, 2}, {"Ceil", 7, 1}, {"Celu", 12, 1}, {"CenterCropPad", 18, 2},
     {"Clip", 7, 1, 2}, {"Col2Im", 18, 3}, {"Compress", 9, 2}, {"Concat", 7, variadic},
+    {"Constant", 7, 0},
     {"ConstantOfShape", 9, 1}, {"Conv", 7, 2, 1}, {"ConvInteger", 10, 2, 2},
     {"ConvTranspose", 7, 2, 1}, {"Cos", 7, 1}, {"Cosh", 9, 1}, {"CumProd", 26, 2},
     {"CumSum", 11, 2}, {"DFT", 20, 1, 2}, {"DeformConv", 19, 3, 2}, {"DepthToSpace", 7, 1},

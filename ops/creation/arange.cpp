@@ -13,6 +13,9 @@ Progression read_progression(const Call& call) {
                                 call.input(2).number(0)};
   call.require(progression.step != 0, "C2");
   call.require(progression.finite(), "C3");
+  const DType stash = call.dtype("stash_type");
+  const bool has_effect = is_float(call.input(0).dtype()) && info(call.input(0).dtype()).size == 2;
+  call.require(!has_effect || stash == DType::float32 || stash == DType::float64, "C4");
   return progression;
 }
 
@@ -53,13 +56,16 @@ void add_arange(Catalog& catalog) {
       " The length is ceil((limit - start) / delta); for floats, with or without rounding.";
   spec.inputs = {
       {"start", Role::parameter}, {"limit", Role::parameter}, {"delta", Role::parameter}};
+  // Never drawn: no setting asks for more than its default does, and a kernel need not know of it.
+  spec.attributes = {{"stash_type", "float32"}};
   spec.rules = {{"C1", "start, limit and delta are scalars of one of the op's dtypes"},
                 {"C2", "delta is not zero",
                  [](Draw& draw) {
                    draw.call().inputs[2]->tensor.set(0, 0);
                    return true;
                  }},
-                {"C3", "all three are finite"}};
+                {"C3", "all three are finite"},
+                {"C4", "for 16-bit floats, stash_type is float32 or float64"}};
   spec.features = {magnitude_feature(read_progression),
                    {"span", "the distance from start to limit", span_of},
                    {"rounds", "1 if an element may need rounding, else 0", may_round}};

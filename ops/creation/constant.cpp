@@ -19,10 +19,10 @@ template <class T>
 void draw_attribute(Draw& draw, const char* scalar_name, const char* list_name) {
   const bool is_list = draw.chance("list", 0.6);
   std::vector<T> values(is_list ? static_cast<size_t>(draw.integer("length", 1, 9)) : 1);
-  for (int slot = 0; T& each : values) {
-    each = static_cast<T>(draw.value({is_list ? list_name : scalar_name, -1, slot++}, draw.dtype(), 0, [&] {
-      return generators::any_value(draw.random(), draw.dtype());
-    }));
+  for (int slot = 0; T & each : values) {
+    each = static_cast<T>(
+        draw.value({is_list ? list_name : scalar_name, -1, slot++}, draw.dtype(), 0,
+                   [&] { return generators::any_value(draw.random(), draw.dtype()); }));
   }
   is_list ? draw.set(list_name, values) : draw.set(scalar_name, values[0]);
 }
@@ -40,7 +40,8 @@ void draw_constant(Draw& draw) {
 }
 
 OpSpec constant() {
-  OpSpec spec = moving_op("constant", "Constant", "a tensor that is stored in the model");
+  OpSpec spec =
+      moving_op("constant", "Constant", "a tensor that is stored in the model", dtypes::all());
   spec.inputs = {{"value", Role::data, true}};
   spec.attributes = {{"value_int", int64_t{0}, {}, optional},
                      {"value_ints", Integers(), {}, optional},
@@ -78,24 +79,25 @@ Signature constant_of_shape_signature(const Call& call) {
 }
 
 OpSpec constant_of_shape() {
-  OpSpec spec = onnx_op("constant_of_shape", "ConstantOfShape", "a tensor filled with one value",
-                        dtypes::numbers() + DTypes{DType::boolean});
+  DTypes real = dtypes::all();
+  std::erase_if(real, is_complex);
+  OpSpec spec =
+      onnx_op("constant_of_shape", "ConstantOfShape", "a tensor filled with one value", real);
   spec.verdict = std::string(copy_verdict) + " A value that is not a list of one may be refused.";
   spec.inputs = {{"input", Role::parameter}, {"value", Role::parameter, true}};
   spec.rules = {{"C1", "input is a list of int64"},
                 {"C2", "no extent is negative",
                  [](Draw& draw) {
-                   Tensor& shape = draw.call().inputs[0]->tensor;
                    // Two negative extents have a positive product.
-                   shape = Tensor::list(DType::int64, {-2, draw.integer("other_extent", -2, 2)});
-                   return true;
+                   return replace_list(draw, 0, {-2, draw.integer("other_extent", -2, 2)});
                  }},
                 {"C3", "value has one element"}};
   spec.draw = draw_constant_of_shape;
   spec.signature = constant_of_shape_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
     const Tensor* value = call.optional_input(1);
-    oracles::expect_view(outputs[0], value ? *value : Tensor(DType::float32, {}), {outputs[0].size()}, {0});
+    oracles::expect_view(outputs[0], value ? *value : Tensor(DType::float32, {}),
+                         {outputs[0].size()}, {0});
   };
   return spec;
 }

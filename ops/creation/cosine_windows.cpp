@@ -24,11 +24,13 @@ void expect_window(const Call& call, Output& output, const Weights& weights) {
   if (period == 0) return output.unspecified(output.size());
   const double unit = float32_format.unit_roundoff();
   // The angle is rounded in 2 pi, the size, the index and a product, and by a division.
-  const double angle_error = oracles::accumulated_error(4, unit) + 2 * unit * oracles::ulp_limits::divide.single;
+  const double angle_error =
+      oracles::accumulated_error(4, unit) + 2 * unit * oracles::ulp_limits::divide.single;
   // A term is rounded in its cosine, its weight, their product and two additions.
   const double term_error = 2 * unit * oracles::ulp_limits::cos.single + 4 * unit;
   for (int64_t i = 0; i < output.size(); ++i) {
-    const double angle = 2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(period);
+    const double angle =
+        2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(period);
     double ideal = weights[0];
     double error = 3 * unit * weights[0];
     for (size_t k = 1; k < weights.size() && weights[k] != 0; ++k) {
@@ -36,19 +38,23 @@ void expect_window(const Call& call, Output& output, const Weights& weights) {
       const double cosine = std::cos(multiple);
       const double drift = multiple * angle_error;
       ideal += weights[k] * cosine;
-      error += std::abs(weights[k]) * (drift * (std::sqrt(1 - cosine * cosine) + drift) + term_error * (std::abs(cosine) + drift));
+      error += std::abs(weights[k]) * (drift * (std::sqrt(1 - cosine * cosine) + drift) +
+                                       term_error * (std::abs(cosine) + drift));
     }
     if (is_integral(output.dtype())) {
-      output.expect_integer_between(i, static_cast<int>(ideal - error), static_cast<int>(ideal + error));
+      output.expect_integer_between(i, static_cast<int>(ideal - error),
+                                    static_cast<int>(ideal + error));
     } else {
-      Acceptable acceptable = Acceptable::between(output.format(), ideal, ideal - error, ideal + error);
+      Acceptable acceptable =
+          Acceptable::between(output.format(), ideal, ideal - error, ideal + error);
       acceptable.by_policy = true;
       output.expect(i, acceptable);
     }
   }
 }
 
-OpSpec window(std::string name, const std::string& onnx_name, std::string summary, Weights weights) {
+OpSpec window(std::string name, const std::string& onnx_name, std::string summary,
+              Weights weights) {
   OpSpec spec = onnx_op(std::move(name), onnx_name, std::move(summary), dtypes::numbers());
   spec.verdict =
       "Within the rounding of ONNX's own formula, which works in float32 for every dtype and then "
@@ -56,7 +62,11 @@ OpSpec window(std::string name, const std::string& onnx_name, std::string summar
   spec.inputs = {{"size", Role::parameter}};
   spec.attributes = {AttributeSpec::flag("periodic", true), {"output_datatype", "float32"}};
   spec.rules = {{"C1", "size is a scalar of int32 or int64"},
-                {"C2", "size is not negative"},
+                {"C2", "size is not negative",
+                 [](Draw& draw) {
+                   draw.call().inputs[0]->tensor.set_integer(0, -2);
+                   return true;
+                 }},
                 {"C3", "output_datatype is an integer, or a float of 16 bits or more"}};
   spec.draw = [](Draw& draw) {
     const int64_t size = draw.shape({.least_rank = 1, .most_rank = 1})[0];
@@ -65,16 +75,21 @@ OpSpec window(std::string name, const std::string& onnx_name, std::string summar
     draw.output_dtype("output_datatype", DType::float32);
   };
   spec.signature = window_signature;
-  spec.reference = [weights](const Call& call, Outputs outputs) { expect_window(call, outputs[0], weights); };
+  spec.reference = [weights](const Call& call, Outputs outputs) {
+    expect_window(call, outputs[0], weights);
+  };
   return spec;
 }
 
 }  // namespace
 
 void add_cosine_windows(Catalog& catalog) {
-  catalog.add(window("hann_window", "HannWindow", "0.5 - 0.5 cos(a), over one turn", {0.5, -0.5, 0}));
-  catalog.add(window("hamming_window", "HammingWindow", "25/46 - 21/46 cos(a), over one turn", {25.0 / 46, -21.0 / 46, 0}));
-  catalog.add(window("blackman_window", "BlackmanWindow", "0.42 - 0.5 cos(a) + 0.08 cos(2a), over one turn", {0.42, -0.5, 0.08}));
+  catalog.add(
+      window("hann_window", "HannWindow", "0.5 - 0.5 cos(a), over one turn", {0.5, -0.5, 0}));
+  catalog.add(window("hamming_window", "HammingWindow", "25/46 - 21/46 cos(a), over one turn",
+                     {25.0 / 46, -21.0 / 46, 0}));
+  catalog.add(window("blackman_window", "BlackmanWindow",
+                     "0.42 - 0.5 cos(a) + 0.08 cos(2a), over one turn", {0.42, -0.5, 0.08}));
 }
 
 }  // namespace opconform::ops

@@ -9,7 +9,8 @@ Signature linspace_signature(const Call& call) {
   call.require(call.integer("num") >= 0, "C1");
   const DType dtype = call.dtype("dtype");
   call.require(std::ranges::count(call.spec().dtypes, dtype) > 0, "C2");
-  for (const char* end : {"start", "stop"}) call.require(std::abs(call.real(end)) <= info(dtype).highest, "C3");
+  for (const char* end : {"start", "stop"})
+    call.require(std::abs(call.real(end)) <= info(dtype).highest, "C3");
   return {{{dtype, {call.integer("num")}}}};
 }
 
@@ -19,7 +20,8 @@ void draw_linspace(Draw& draw) {
   for (const bool is_start : {true, false}) {
     const char* name = is_start ? "start" : "stop";
     const Number value = draw.value(name, draw.dtype(), is_start ? 0 : 1, [&]() -> Number {
-      return random.chance(0.5) ? random.uniform(-100, 100) : generators::any_value(random, draw.dtype());
+      return random.chance(0.5) ? random.uniform(-100, 100)
+                                : generators::any_value(random, draw.dtype());
     });
     if (!std::isfinite(value)) throw generators::Rejected();
     draw.set(name, static_cast<double>(value));
@@ -35,18 +37,27 @@ void expect_spaced(const Call& call, Output& output) {
   const Real start = call.real("start");
   const Real stop = call.real("stop");
   const Real span = stop - start;
-  if (std::abs(span) > working.max && !call.allowances().strict) return output.unspecified(output.size());
+  if (std::abs(span) > working.max && !call.allowances().strict)
+    return output.unspecified(output.size());
   const int64_t steps = output.size() - (call.integer("endpoint") != 0 ? 1 : 0);
   // Ends that the dtype lacks may be rounded to it first.
-  const Real moved = std::max(std::abs(format.nearest(start) - start), std::abs(format.nearest(stop) - stop));
-  // The span, the count, the step and the distance each round once, from whichever end; so does the sum.
-  const Real underflow = call.allowances().flush_subnormals ? working.min_normal : working.min_subnormal();
-  const Real error = moved + oracles::accumulated_error(4, working.unit_roundoff()) * std::abs(span) +
-                     oracles::accumulated_error(3, working.unit_roundoff()) * std::max(std::abs(start), std::abs(stop)) +
+  const Real moved =
+      std::max(std::abs(format.nearest(start) - start), std::abs(format.nearest(stop) - stop));
+  // The span, the count, the step and the distance each round once, from whichever end; so does the
+  // sum.
+  const Real underflow =
+      call.allowances().flush_subnormals ? working.min_normal : working.min_subnormal();
+  const Real error = moved +
+                     oracles::accumulated_error(4, working.unit_roundoff()) * std::abs(span) +
+                     oracles::accumulated_error(3, working.unit_roundoff()) *
+                         std::max(std::abs(start), std::abs(stop)) +
                      static_cast<Real>(output.size()) * underflow;
   for (int64_t i = 0; i < output.size(); ++i) {
     const bool at_end = i == 0 || i == steps;
-    const Real ideal = i == 0 ? start : i == steps ? stop : start + span * (static_cast<Real>(i) / static_cast<Real>(steps));
+    const Real ideal = i == 0 ? start
+                       : i == steps
+                           ? stop
+                           : start + span * (static_cast<Real>(i) / static_cast<Real>(steps));
     const Real radius = at_end ? 0 : error;
     Acceptable acceptable = Acceptable::between(format, ideal, ideal - radius, ideal + radius);
     acceptable.by_policy = !at_end;
@@ -78,7 +89,8 @@ void add_linspace(Catalog& catalog) {
   spec.draw = draw_linspace;
   spec.signature = linspace_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
-    oracles::with_wider_type(outputs[0].dtype(), [&]<class Real>() { expect_spaced<Real>(call, outputs[0]); });
+    oracles::with_wider_type(outputs[0].dtype(),
+                             [&]<class Real>() { expect_spaced<Real>(call, outputs[0]); });
   };
   catalog.add(std::move(spec));
 }

@@ -12,6 +12,12 @@ Shape part(const Shape& shape, size_t from, size_t to) {
   return joined({}, std::span(shape).subspan(from, to - from));
 }
 
+/// For breaking a rule: zeros are in range wherever any index is.
+void zero_input(Draw& draw, size_t slot, const Shape& shape) {
+  Input& input = *draw.call().inputs[slot];
+  input = {Tensor(input.tensor.dtype(), shape), Role::parameter};
+}
+
 int64_t draw_outside(Draw& draw, int64_t extent) {
   const int64_t way = draw.integer("outside", 0, 2);
   // An int64 that would be in range if it were cut to 32 bits.
@@ -25,14 +31,16 @@ Shape draw_index_axes(Draw& draw, const Shape& data, const Shape& each, int64_t 
                       bool mostly_distinct) {
   Random& random = draw.random();
   const int64_t most_rank = std::min<int64_t>(4, max_rank - std::ssize(data));
-  const int64_t rank = draw.integer("index_rank", positions == 0 ? 1 : 0, std::max<int64_t>(most_rank, 1),
-                                    [&] { return random.weighted({15, 45, 25, 11, 4}); });
+  const int64_t rank =
+      draw.integer("index_rank", positions == 0 ? 1 : 0, std::max<int64_t>(most_rank, 1),
+                   [&] { return random.weighted({15, 45, 25, 11, 4}); });
   int64_t room = room_to_grow(data, each);
   if (mostly_distinct) room = std::clamp<int64_t>(positions, 1, room);
   const bool fills_room = draw.turn().scale != generators::Scale::ordinary;
   Shape shape;
   for (int slot = 0; slot < rank; ++slot) {
-    const int64_t planned = fills_room && slot + 1 == rank ? (room + 1) / 2 : sample_count(random, room);
+    const int64_t planned =
+        fills_room && slot + 1 == rank ? (room + 1) / 2 : sample_count(random, room);
     shape.push_back(draw.extent({"index_extent", -1, slot}, 0, planned));
     room = std::max<int64_t>(room / std::max<int64_t>(shape.back(), 1), 1);
   }
@@ -68,7 +76,8 @@ Shape sliced_shape(const Shape& data, size_t axis, const Shape& indices) {
 Shape draw_slices(Draw& draw, bool mostly_distinct) {
   const Shape data = draw.shape({.least_rank = 1});
   const size_t axis = draw.axis_attribute("axis", draw.data(data).rank(), 0);
-  const Shape shape = draw_index_axes(draw, data, with_extent(data, axis, 1), data[axis], mostly_distinct);
+  const Shape shape =
+      draw_index_axes(draw, data, with_extent(data, axis, 1), data[axis], mostly_distinct);
   draw_indices(draw, draw_index_dtype(draw), shape, {{data[axis]}});
   return sliced_shape(data, axis, shape);
 }
@@ -94,8 +103,10 @@ Shape draw_elements(Draw& draw, bool mostly_distinct) {
       return random.chance(shorter_share) ? data[other] - sample_count(random, data[other]) : 0;
     });
   }
-  const int64_t room = mostly_distinct ? data[axis] : room_to_grow(data, with_extent(shape, axis, 1));
-  shape[axis] = draw.extent("index_extent", 0, random.chance(0.3) ? data[axis] : sample_count(random, room));
+  const int64_t room =
+      mostly_distinct ? data[axis] : room_to_grow(data, with_extent(shape, axis, 1));
+  shape[axis] =
+      draw.extent("index_extent", 0, random.chance(0.3) ? data[axis] : sample_count(random, room));
   if (data[axis] == 0) shape[axis] = 0;
   draw_indices(draw, draw_index_dtype(draw), shape,
                {{data[axis]}, shape[axis], Around(shape, axis).inner, mostly_distinct});
@@ -120,9 +131,16 @@ Places element_places(const Call& call) {
 }
 
 bool break_element_shape(Draw& draw) {
-  const Shape longer = joined(draw.call().inputs[1]->tensor.shape(), Shape{1});
-  for (size_t slot = 1; slot < draw.call().inputs.size(); ++slot) draw.reshape_input(slot, longer);
-  return true;
+  const Shape& data = draw.call().inputs[0]->tensor.shape();
+  Shape shape = draw.call().inputs[1]->tensor.shape();
+  if (draw.chance("other_rank", 0.3)) {
+    shape.push_back(1);
+  } else {
+    const size_t other = (axis_in(draw.call(), 0) + 1) % shape.size();
+    shape[other] = data[other] + 1;
+  }
+  for (size_t slot = 1; slot < draw.call().inputs.size(); ++slot) zero_input(draw, slot, shape);
+  return element_count(shape) > 0;
 }
 
 size_t batch_axes(const Case& call) {
@@ -160,7 +178,9 @@ Places tuple_places(const Call& call) {
   const Shape& shape = call.input(1).shape();
   call.require(call.input(1).dtype() == DType::int64, "C1");
   const size_t batch = batch_axes(call.as_case());
-  call.require(batch < std::min(data.size(), shape.size()) && part(data, 0, batch) == part(shape, 0, batch), "C2");
+  call.require(
+      batch < std::min(data.size(), shape.size()) && part(data, 0, batch) == part(shape, 0, batch),
+      "C2");
   const auto length = static_cast<size_t>(shape.back());
   call.require(length >= (batched ? 1 : 0) && batch + length <= data.size(), "C3");
   const Integers indices = read_indices(call, 1, tuple_extents(call.as_case()), "C4");
@@ -173,9 +193,12 @@ Places tuple_places(const Call& call) {
   const int64_t batch_stride = element_count(part(data, batch, data.size()));
   places.starts.resize(static_cast<size_t>(element_count(places.shape) / places.run));
   auto index = indices.begin();
-  for (int64_t tuple = 0; int64_t& start : places.starts) {
-    start = tuple++ / per_batch * batch_stride;
-    for (size_t axis = batch; axis < batch + length; ++axis) start += *index++ * strides[axis];
+  auto start = places.starts.begin();
+  for (int64_t base = 0; start != places.starts.end(); base += batch_stride) {
+    for (int64_t tuple = 0; tuple < per_batch; ++tuple, ++start) {
+      *start = base;
+      for (size_t axis = batch; axis < batch + length; ++axis) *start += *index++ * strides[axis];
+    }
   }
   return places;
 }
@@ -183,32 +206,46 @@ Places tuple_places(const Call& call) {
 bool break_tuple_size(Draw& draw) {
   const auto& inputs = draw.call().inputs;
   const Shape& shape = inputs[1]->tensor.shape();
-  draw.reshape_input(1, with_extent(shape, shape.size() - 1, inputs[0]->tensor.rank() + 1));
+  zero_input(draw, 1, with_extent(shape, shape.size() - 1, inputs[0]->tensor.rank() + 1));
   return true;
+}
+
+bool break_batch(Draw& draw) {
+  if (batch_axes(draw.call()) == 0) return false;
+  const Shape& shape = draw.call().inputs[1]->tensor.shape();
+  const bool shorter = shape[0] > 1 && draw.chance("shorter_batch", 0.5);
+  zero_input(draw, 1, with_extent(shape, 0, shape[0] + (shorter ? -1 : 1)));
+  return draw.call().inputs[1]->tensor.size() > 0;
 }
 
 bool break_tuple_range(Draw& draw) {
   const Shape extents = tuple_extents(draw.call());
-  return !extents.empty() && plant_index(draw, 1, draw_outside(draw, extents[0]), std::ssize(extents));
+  return !extents.empty() &&
+         plant_index(draw, 1, draw_outside(draw, extents[0]), std::ssize(extents));
 }
 
 }  // namespace
 
 Addressing by_slices() {
-  return {rules_along_axis({"C3", "the output's rank is at most 16"}), draw_slices, repair_along_axis, slice_places};
+  return {rules_along_axis({"C3", "the output's rank is at most 16"}), draw_slices,
+          repair_along_axis, slice_places};
 }
 
 Addressing by_elements() {
-  return {rules_along_axis({"C3", "indices has the rank of data, and is no longer but along axis", break_element_shape}),
+  return {rules_along_axis({"C3", "indices has the rank of data, and is no longer but along axis",
+                            break_element_shape}),
           draw_elements, repair_along_axis, element_places};
 }
 
 Addressing by_tuples(bool batched) {
   return {{{"C1", "indices is int64"},
-           {"C2", batched ? "data and indices share their first batch_dims axes, and each has more"
-                          : "neither data nor indices is a scalar"},
-           {"C3", batched ? "a tuple has at least one coordinate, and at most one for each other axis"
-                          : "a tuple has at most one coordinate for each axis",
+           {"C2",
+            batched ? "data and indices share their first batch_dims axes, and each has more"
+                    : "neither data nor indices is a scalar",
+            batched ? break_batch : nullptr},
+           {"C3",
+            batched ? "a tuple has at least one coordinate, and at most one for each other axis"
+                    : "a tuple has at most one coordinate for each axis",
             break_tuple_size},
            {"C4", "each index lies in [-extent, extent)", break_tuple_range}},
           batched ? draw_tuples<true> : draw_tuples<false>,

@@ -105,7 +105,8 @@ class Combiner {
     const Number step = format_.unit_roundoff() + std::numeric_limits<Number>::epsilon();
     const int64_t roundings = std::ssize(operands) - 1;
     const Number relative = roundings == 1 ? step : std::expm1(roundings * step);
-    if (flushed || (roundings > 1 && reach.leaves(format_, 1 + relative))) return output_.unspecified();
+    if (flushed || (roundings > 1 && reach.leaves(format_, 1 + relative)))
+      return output_.unspecified();
     if (product == 0 || !std::isfinite(product))
       return output_.expect(index, Acceptable::exactly(static_cast<double>(product)));
     const Number error = std::abs(product) * relative;
@@ -141,13 +142,15 @@ class Combiner {
       total += modulus;
       reach.add(modulus);
     }
-    const Number relative = std::expm1((adds ? 1.5L : 3) * format_.unit_roundoff() * (std::ssize(operands) - 1));
+    const Number relative =
+        std::expm1((adds ? 1.5L : 3) * format_.unit_roundoff() * (std::ssize(operands) - 1));
     if (adds ? 2 * total > format_.max : reach.leaves(format_, 1 / format_.epsilon))
       return output_.unspecified();
     const Number error = relative * (adds ? total : std::sqrt(std::norm(ideal))) +
                          (flushes_ ? 4 * format_.min_normal * std::ssize(operands) : 0);
     const int64_t index = operands[0];
-    if (!output_.is_recording() && std::norm(element(output_.got(), index) - ideal) <= error * error)
+    if (!output_.is_recording() &&
+        std::norm(element(output_.got(), index) - ideal) <= error * error)
       return output_.expect_copy(index, output_.got(), index);
     rounded_.set(0, ideal.real());
     rounded_.set(1, ideal.imag());
@@ -167,6 +170,7 @@ class Combiner {
 
 void expect_scattered(const Call& call, Output& output, const Places& places, Reduction reduction) {
   const Tensor& data = call.input(0);
+  const Tensor& updates = call.input(2);
   if (data.size() == 0) return;
   // For each run of the data, a linked list of the runs of updates that go there.
   constexpr int64_t end = -1;
@@ -179,17 +183,25 @@ void expect_scattered(const Call& call, Output& output, const Places& places, Re
   }
   Combiner combiner(call, output, reduction);
   Integers operands;
-  for (int64_t start = 0; const int64_t head : first) {
+  int64_t untouched = 0;  // Where the stretch that no update has reached begins.
+  for (int64_t start = -places.run; const int64_t head : first) {
+    start += places.run;
+    if (head == end) continue;
+    output.expect_copy(untouched, data, untouched, start - untouched);
+    untouched = start + places.run;
+    if (reduction == Reduction::none && next[static_cast<size_t>(head)] == end) {
+      output.expect_copy(start, updates, head * places.run, places.run);
+      continue;
+    }
     operands = {start};
     for (int64_t update = head; update != end; update = next[static_cast<size_t>(update)])
       operands.push_back(data.size() + update * places.run);
-    if (head == end) output.expect_copy(start, data, start, places.run);
-    for (int64_t i = 0; head != end && i < places.run; ++i) {
+    for (int64_t i = 0; i < places.run; ++i) {
       combiner.expect(operands);
       for (int64_t& operand : operands) ++operand;
     }
-    start += places.run;
   }
+  output.expect_copy(untouched, data, untouched, data.size() - untouched);
 }
 
 }  // namespace opconform::ops

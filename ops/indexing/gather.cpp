@@ -14,8 +14,9 @@ OpSpec gathering(OpSpec spec, const Addressing& addressing, AttributeSpec attrib
   };
   spec.reference = [places = addressing.places](const Call& call, Outputs outputs) {
     const Places read = places(call);
-    for (int64_t i = 0; const int64_t start : read.starts)
-      outputs[0].expect_copy(i++ * read.run, call.input(0), start, read.run);
+    const Tensor& data = call.input(0);
+    Copies copies(outputs[0]);
+    for (const int64_t start : read.starts) copies.add(data, start, read.run);
   };
   return spec;
 }
@@ -24,19 +25,22 @@ OpSpec gathering(OpSpec spec, const Addressing& addressing, AttributeSpec attrib
 
 void add_gather(Catalog& catalog) {
   const AttributeSpec axis{"axis", int64_t{0}};
-  OpSpec gather = gathering(moving_op("gather", "Gather", "the slices that indices name along an axis"),
-                            by_slices(), axis);
+  OpSpec gather =
+      gathering(moving_op("gather", "Gather", "the slices that indices name along an axis"),
+                by_slices(), axis);
   gather.reference = [places = by_slices().places](const Call& call, Outputs outputs) {
     const Tensor& data = call.input(0);
     const Places read = places(call);
-    oracles::expect_taken(outputs[0], data, data.shape()[axis_in(call.as_case(), 0)], read.run, read.starts);
+    oracles::expect_taken(outputs[0], data, data.shape()[axis_in(call.as_case(), 0)], read.run,
+                          read.starts);
   };
   catalog.add(std::move(gather));
   catalog.add(gathering(
       moving_op("gather_elements", "GatherElements", "one element along an axis for each index"),
       by_elements(), axis));
-  catalog.add(gathering(moving_op("gather_nd", "GatherND", "the slices that tuples of coordinates name"),
-                        by_tuples(true), {"batch_dims", int64_t{0}}));
+  catalog.add(
+      gathering(moving_op("gather_nd", "GatherND", "the slices that tuples of coordinates name"),
+                by_tuples(true), {"batch_dims", int64_t{0}}));
 }
 
 }  // namespace opconform::ops

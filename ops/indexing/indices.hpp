@@ -31,7 +31,8 @@ bool plant_index(Draw& draw, size_t slot, int64_t value, int64_t tuple_size = 1)
 /// The attribute `axis` of a valid case, counted from the front. Repairs and breakers have no Call.
 size_t axis_in(const Case& call, int64_t by_default);
 
-/// Calls `change(tensor, i)` for each element of the last input, unless `--where values` has chosen them.
+/// Calls `change(tensor, i)` for each element of the last input, unless `--where values` has chosen
+/// them.
 void rework_data(Draw& draw, auto change) {
   if (draw.where("values") != nullptr) return;
   Input& input = *draw.call().inputs.back();

@@ -31,7 +31,8 @@ DType draw_number_dtype(Draw& draw, const char* key) {
   static const DTypes usual{DType::int64, DType::float32, DType::int32};
   const int kind = static_cast<int>(
       draw.integer(key, 0, 3, [&] { return draw.random().weighted({50, 22, 16, 12}); }));
-  return kind < 3 ? usual[static_cast<size_t>(kind)] : draw.dtype_among({key, -1, 0}, dtypes::numbers());
+  return kind < 3 ? usual[static_cast<size_t>(kind)]
+                  : draw.dtype_among({key, -1, 0}, dtypes::numbers());
 }
 
 void draw_one_hot(Draw& draw) {
@@ -51,12 +52,14 @@ void draw_one_hot(Draw& draw) {
   rework_data(draw, [&](Tensor& indices, int64_t i) {
     if (random.chance(kept)) return;
     const bool whole = !fractions || is_integral(indices.dtype());
-    indices.set(i, static_cast<Number>(random.between(least, most)) + (whole ? 0 : random.uniform(-1, 1)));
+    indices.set(
+        i, static_cast<Number>(random.between(least, most)) + (whole ? 0 : random.uniform(-1, 1)));
   });
 
   Tensor depth(depth_dtype, draw.chance("depth_in_list", 0.3) ? Shape{1} : Shape());
   const bool fraction = is_float(depth_dtype) && draw.chance("depth_fraction", 0.3);
-  depth.set(0, std::min(static_cast<Number>(classes) + (fraction ? 0.75 : 0), info(depth_dtype).highest));
+  depth.set(
+      0, std::min(static_cast<Number>(classes) + (fraction ? 0.75 : 0), info(depth_dtype).highest));
   draw.parameter(std::move(depth));
   Tensor values(draw.dtype(), {2});
   for (int lane = 0; lane < values.lanes(); ++lane) {
@@ -69,30 +72,41 @@ void draw_one_hot(Draw& draw) {
   draw.axis_attribute("axis", static_cast<int>(shape.size()) + 1, -1);
 }
 
+/// The class that an index names, which may lie outside them all; nothing if that is unspecified.
+std::optional<int64_t> class_named(const Tensor& indices, int64_t i, int64_t classes) {
+  Int128 whole = 0;
+  if (is_integral(indices.dtype())) {
+    whole = indices.integer(i);
+  } else if (const double index = indices.real(i); fits_int64(index)) {
+    whole = static_cast<int64_t>(index);
+  } else {
+    return std::nullopt;
+  }
+  return static_cast<int64_t>(std::min<Int128>(whole < 0 ? whole + classes : whole, classes));
+}
+
 void expect_one_hot(const Call& call, Outputs outputs) {
   const Tensor& indices = call.input(0);
   const Tensor& values = call.input(2);
-  Output& output = outputs[0];
-  const auto [outer, classes, inner] = Around(output.shape(), read_axis(call, indices.rank() + 1, "C5"));
-  if (output.size() == 0) return;
-  for (int64_t i = 0; i < outer * inner; ++i) {
-    const Number index = indices.number(i);
-    if (is_float(indices.dtype()) && !fits_int64(index)) {
-      output.unspecified(classes);
-      continue;
+  if (outputs[0].size() == 0) return;
+  const auto [outer, classes, inner] =
+      Around(outputs[0].shape(), read_axis(call, indices.rank() + 1, "C5"));
+  Copies copies(outputs[0]);
+  std::vector<std::optional<int64_t>> named(static_cast<size_t>(inner));
+  for (int64_t row = 0, i = 0; row < outer; ++row) {
+    for (auto& hot : named) hot = class_named(indices, i++, classes);
+    for (int64_t each = 0; each < classes; ++each) {
+      for (const auto& hot : named)
+        hot ? copies.add(values, each == *hot ? 1 : 0) : copies.unspecified(1);
     }
-    const int64_t whole = fits_int64(index) ? static_cast<int64_t>(index) : INT64_MAX;
-    const int64_t hot = whole < 0 ? whole + classes : whole;
-    const int64_t start = i / inner * classes * inner + i % inner;
-    for (int64_t each = 0; each < classes; ++each)
-      output.expect_copy(start + each * inner, values, each == hot ? 1 : 0);
   }
 }
 
 Number has_fraction(const Call& call) {
   const Tensor& indices = call.input(0);
   for (int64_t i = 0; i < indices.size(); ++i) {
-    if (std::isfinite(indices.number(i)) && indices.number(i) != std::trunc(indices.number(i))) return 1;
+    if (std::isfinite(indices.number(i)) && indices.number(i) != std::trunc(indices.number(i)))
+      return 1;
   }
   return 0;
 }
@@ -100,12 +114,14 @@ Number has_fraction(const Call& call) {
 }  // namespace
 
 void add_one_hot(Catalog& catalog) {
-  OpSpec spec = moving_op("one_hot", "OneHot",
-                          "a new axis with the on value at each index, and the off value elsewhere");
+  OpSpec spec =
+      moving_op("one_hot", "OneHot",
+                "a new axis with the on value at each index, and the off value elsewhere");
   spec.verdict +=
       " Float indices and depths are truncated; an index that int64 cannot hold is unspecified. A "
       "depth of 0 may be refused.";
-  spec.inputs = {InputSpec::selector("indices"), {"depth", Role::parameter}, {"values", Role::parameter}};
+  spec.inputs = {
+      InputSpec::selector("indices"), {"depth", Role::parameter}, {"values", Role::parameter}};
   spec.attributes = {{"axis", int64_t{-1}}};
   spec.rules = {{"C1", "indices and depth are integers or floats"},
                 {"C2", "depth is a scalar, or a list of one",
@@ -113,7 +129,8 @@ void add_one_hot(Catalog& catalog) {
                    draw.reshape_input(1, {2});
                    return true;
                  }},
-                {"C3", "depth is not negative, and int64 holds it"},
+                {"C3", "depth is not negative, and int64 holds it",
+                 [](Draw& draw) { return replace_list(draw, 1, {-2}); }},
                 {"C4", "values is a list of two: off, then on",
                  [](Draw& draw) { return lengthen_input(draw, 2); }},
                 axis_rule("C5", 1)};

@@ -20,7 +20,8 @@ Signature reverse_sequence_signature(const Call& call) {
                "C2");
   const Integers lengths = read_list(call, 1, "C3");
   call.require(std::ssize(lengths) == input.shape()[batch], "C3");
-  for (const int64_t length : lengths) call.require(length >= 0 && length <= input.shape()[time], "C4");
+  for (const int64_t length : lengths)
+    call.require(length >= 0 && length <= input.shape()[time], "C4");
   return like_input(call);
 }
 
@@ -39,11 +40,13 @@ void expect_reversed(const Call& call, Outputs outputs) {
   const size_t time = time_axis(call.as_case());
   const Shape strides = row_major_strides(input.shape());
   const Integers lengths = call.input(1).integers();
+  Copies copies(outputs[0]);
+  std::array<int64_t, 2> place{};
   for (int64_t index = 0; index < input.size(); index += strides[1]) {
-    const std::array place{index / strides[0], index % strides[0] / strides[1]};
     const int64_t length = lengths[static_cast<size_t>(place[1 - time])];
     const int64_t ahead = place[time] < length ? length - 1 - 2 * place[time] : 0;
-    outputs[0].expect_copy(index, input, index + ahead * strides[time], strides[1]);
+    copies.add(input, index + ahead * strides[time], strides[1]);
+    if (++place[1] == input.shape()[1]) place = {place[0] + 1, 0};
   }
 }
 

@@ -50,8 +50,11 @@ OpSpec scattering(OpSpec spec, const Addressing& addressing) {
   spec.inputs = {{"data"}, {"indices"}, {"updates"}};
   spec.attributes = {{"reduction", "none", {"none", "add", "mul", "max", "min"}}};
   spec.rules = addressing.rules;
-  spec.rules.push_back({"C5", "updates has the dtype of data, and the shape of what indices address",
-                        [](Draw& draw) { return draw.call().inputs[2]->tensor.size() > 0 && lengthen_input(draw, 2); }});
+  spec.rules.push_back(
+      {"C5", "updates has the dtype of data, and the shape of what indices address",
+       [](Draw& draw) {
+         return draw.call().inputs[2]->tensor.size() > 0 && lengthen_input(draw, 2);
+       }});
   spec.rules.push_back({"C6", "complex numbers have no maximum or minimum"});
   spec.draw = [draw_inputs = addressing.draw](Draw& draw) {
     const std::string_view reduction =
@@ -78,14 +81,16 @@ OpSpec scattering(OpSpec spec, const Addressing& addressing) {
 }  // namespace
 
 void add_scatter(Catalog& catalog) {
-  OpSpec elements = scattering(
-      moving_op("scatter_elements", "ScatterElements", "writes or reduces one update along an axis for each index"),
-      by_elements());
+  OpSpec elements =
+      scattering(moving_op("scatter_elements", "ScatterElements",
+                           "writes or reduces one update along an axis for each index"),
+                 by_elements());
   elements.attributes.push_back({"axis", int64_t{0}});
   catalog.add(std::move(elements));
 
   OpSpec tuples = scattering(
-      moving_op("scatter_nd", "ScatterND", "writes or reduces updates into the slices that tuples of coordinates name"),
+      moving_op("scatter_nd", "ScatterND",
+                "writes or reduces updates into the slices that tuples of coordinates name"),
       by_tuples(false));
   tuples.verdict += " So may tuples of no coordinates.";
   tuples.features.push_back({"tuple_size", "the number of coordinates in a tuple",

@@ -3,26 +3,35 @@
 namespace opconform::ops {
 namespace {
 
-/// The row-major indices of the elements that are not zero, among the first `count`.
-Integers nonzero_places(const Tensor& tensor, int64_t count) {
-  const int64_t parts = is_complex(tensor.dtype()) ? 2 : 1;
-  Integers places;
-  for (int64_t i = 0; i < count; ++i) {
-    if (tensor.real(i * parts) != 0 || (parts == 2 && tensor.real(2 * i + 1) != 0)) places.push_back(i);
-  }
-  return places;
+bool is_nonzero(const Tensor& tensor, int64_t i) {
+  if (is_complex(tensor.dtype())) return tensor.real(2 * i) != 0 || tensor.real(2 * i + 1) != 0;
+  return is_integral(tensor.dtype()) ? tensor.integer(i) != 0 : tensor.real(i) != 0;
+}
+
+/// Among the first `count` elements.
+int64_t count_nonzero(const Tensor& tensor, int64_t count) {
+  int64_t found = 0;
+  for (int64_t i = 0; i < std::min(count, tensor.size()); ++i)
+    found += int64_t{is_nonzero(tensor, i)};
+  return found;
 }
 
 /// The input's shape and the axis that is compressed, once flattened if there is none.
 std::pair<Shape, size_t> compressed_axis(const Call& call) {
   const Tensor& input = call.input(0);
-  call.require(input.rank() >= 1 && call.input(1).rank() == 1 && call.input(1).dtype() == DType::boolean, "C1");
+  call.require(
+      input.rank() >= 1 && call.input(1).rank() == 1 && call.input(1).dtype() == DType::boolean,
+      "C1");
   if (!call.has("axis")) return {{input.size()}, 0};
   return {input.shape(), read_axis(call, input.rank(), "C2")};
 }
 
-Integers kept_positions(const Call& call, int64_t extent) {
-  return nonzero_places(call.input(1), std::min(call.input(1).size(), extent));
+Integers kept_positions(const Tensor& condition, int64_t extent) {
+  Integers positions;
+  for (int64_t i = 0; i < std::min(extent, condition.size()); ++i) {
+    if (is_nonzero(condition, i)) positions.push_back(i);
+  }
+  return positions;
 }
 
 void draw_compress(Draw& draw) {
@@ -36,27 +45,29 @@ void draw_compress(Draw& draw) {
   });
   draw.data(DType::boolean, {extent - shortfall});
   const double share = random.among({0.5, 0.5, 0.5, 0.9, 0.9, 0.1, 1.0, 0.0});
-  rework_data(draw, [&](Tensor& condition, int64_t i) { condition.set_integer(i, random.chance(share)); });
+  rework_data(
+      draw, [&](Tensor& condition, int64_t i) { condition.set_integer(i, random.chance(share)); });
 }
 
 OpSpec compress() {
   OpSpec spec = moving_op("compress", "Compress",
                           "the slices along an axis, or the elements, where a condition holds");
-  spec.verdict += " A condition longer than the axis may be refused; if not, its excess is ignored.";
+  spec.verdict +=
+      " A condition longer than the axis may be refused; if not, its excess is ignored.";
   spec.inputs = {{"input"}, {"condition"}};
   spec.attributes = {{"axis", int64_t{0}, {}, optional}};
   spec.rules = {{"C1", "input is no scalar, and condition is a list of bool"}, axis_rule("C2")};
   spec.draw = draw_compress;
   spec.signature = [](const Call& call) {
     const auto [shape, axis] = compressed_axis(call);
-    const int64_t kept = std::ssize(kept_positions(call, shape[axis]));
+    const int64_t kept = count_nonzero(call.input(1), shape[axis]);
     return Signature{{{call.input(0).dtype(), with_extent(shape, axis, kept)}},
                      call.input(1).size() > shape[axis] ? Standing::unsettled : Standing::valid};
   };
   spec.reference = [](const Call& call, Outputs outputs) {
     const auto [shape, axis] = compressed_axis(call);
     oracles::expect_taken(outputs[0], call.input(0), shape[axis], Around(shape, axis).inner,
-                          kept_positions(call, shape[axis]));
+                          kept_positions(call.input(1), shape[axis]));
   };
   return spec;
 }
@@ -81,16 +92,21 @@ OpSpec nonzero() {
   spec.draw = draw_nonzero;
   spec.signature = [](const Call& call) {
     const Tensor& x = call.input(0);
-    return Signature{{{DType::int64, {x.rank(), std::ssize(nonzero_places(x, x.size()))}}}};
+    return Signature{{{DType::int64, {x.rank(), count_nonzero(x, x.size())}}}};
   };
   spec.reference = [](const Call& call, Outputs outputs) {
     const Tensor& x = call.input(0);
-    const Integers places = nonzero_places(x, x.size());
-    const Shape strides = row_major_strides(x.shape());
-    int64_t index = 0;
-    for (size_t axis = 0; axis < strides.size(); ++axis) {
-      for (const int64_t place : places)
-        outputs[0].expect_integer(index++, place / strides[axis] % x.shape()[axis]);
+    if (outputs[0].size() == 0) return;
+    const int64_t count = outputs[0].shape()[1];
+    Shape place(x.shape().size());
+    for (int64_t i = 0, column = 0; i < x.size(); ++i) {
+      if (is_nonzero(x, i)) {
+        for (int64_t row = 0; const int64_t coordinate : place)
+          outputs[0].expect_integer(count * row++ + column, coordinate);
+        ++column;
+      }
+      for (size_t axis = place.size(); axis-- > 0 && ++place[axis] == x.shape()[axis];)
+        place[axis] = 0;
     }
   };
   return spec;

@@ -56,8 +56,9 @@ void draw_tensor_scatter(Draw& draw) {
   draw.data(with_extent(shape, axis, length));
   const bool circular = draw.option("mode", {"linear", "circular"}) == "circular";
   if (!draw.present("write_indices", 0.85)) return;
-  draw_indices(draw, DType::int64, {shape[0]},
-               {.extents = {circular ? 3 * extent + 1 : extent - length + 1}, .from_either_end = false});
+  draw_indices(
+      draw, DType::int64, {shape[0]},
+      {.extents = {circular ? 3 * extent + 1 : extent - length + 1}, .from_either_end = false});
   if (!circular || !random.chance(0.15)) return;
   rework_data(draw, [&](Tensor& starts, int64_t i) {
     const int64_t far = sample_position(random, extent);
@@ -73,14 +74,18 @@ void expect_cache(const Call& call, Outputs outputs) {
   const auto [lines, extent, inner] = Around(cache.shape(), axis);
   const int64_t length = update.shape()[axis];
   const Tensor* starts = call.optional_input(2);
-  for (int64_t line = 0; line < lines; ++line) {
-    const int64_t batch = line / (lines / cache.shape()[0]);
-    const int64_t start = starts ? floor_mod(static_cast<int64_t>(starts->integer(batch)), extent) : 0;
-    for (int64_t position = 0; position < extent; ++position) {
-      const int64_t index = (line * extent + position) * inner;
-      const int64_t step = position - start + (position < start ? extent : 0);
-      outputs[0].expect_copy(index, step < length ? update : cache,
-                             step < length ? (line * length + step) * inner : index, inner);
+  const int64_t lines_in_a_sample = lines / cache.shape()[0];
+  Copies copies(outputs[0]);
+  for (int64_t sample = 0, line = 0; line < lines; ++sample) {
+    const int64_t start =
+        starts ? floor_mod(static_cast<int64_t>(starts->integer(sample)), extent) : 0;
+    const int64_t wrapped = std::max<int64_t>(start + length - extent, 0);
+    const int64_t end = start + length - wrapped;
+    for (; line < (sample + 1) * lines_in_a_sample; ++line) {
+      copies.add(update, ((line + 1) * length - wrapped) * inner, wrapped * inner);
+      copies.add(cache, (line * extent + wrapped) * inner, (start - wrapped) * inner);
+      copies.add(update, line * length * inner, (length - wrapped) * inner);
+      copies.add(cache, (line * extent + end) * inner, (extent - end) * inner);
     }
   }
 }
@@ -88,9 +93,13 @@ void expect_cache(const Call& call, Outputs outputs) {
 }  // namespace
 
 void add_tensor_scatter(Catalog& catalog) {
-  OpSpec spec = moving_op("tensor_scatter", "TensorScatter",
-                          "writes a stretch of each sequence in a cache, from its own index on");
-  spec.verdict += " In circular mode only the sequence axis wraps, and a negative index may be refused.";
+  DTypes held = dtypes::all();
+  std::erase_if(held, [](DType dtype) { return info(dtype).bits < 4; });
+  OpSpec spec =
+      moving_op("tensor_scatter", "TensorScatter",
+                "writes a stretch of each sequence in a cache, from its own index on", held);
+  spec.verdict +=
+      " In circular mode only the sequence axis wraps, and a negative index may be refused.";
   spec.inputs = {{"past_cache"}, {"update"}, {"write_indices", Role::data, true}};
   spec.attributes = {{"axis", default_axis}, {"mode", "linear", {"linear", "circular"}}};
   spec.rules = {{"C1", "axis lies in [-rank, rank), and is not the first",
@@ -104,7 +113,9 @@ void add_tensor_scatter(Catalog& catalog) {
                  [](Draw& draw) { return lengthen_input(draw, 2); }},
                 {"C4", "in linear mode, each update ends within the cache",
                  [](Draw& draw) {
-                   return plant_index(draw, 2, draw.chance("overflows", 0.3) ? INT64_MAX : last_start(draw.call()) + 1);
+                   return plant_index(
+                       draw, 2,
+                       draw.chance("overflows", 0.3) ? INT64_MAX : last_start(draw.call()) + 1);
                  }},
                 {"C5", "in linear mode, no write index is negative"}};
   spec.draw = draw_tensor_scatter;

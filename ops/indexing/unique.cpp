@@ -20,7 +20,9 @@ struct NanReading {
 
 /// Unsigned numbers in the order of the values, with one for both zeros.
 uint64_t key_of(const Tensor& x, int64_t lane, NanReading reading) {
-  if (is_integral(x.dtype())) return static_cast<uint64_t>(x.integer(lane)) + (info(x.dtype()).lowest < 0 ? uint64_t{1} << 63 : 0);
+  if (is_integral(x.dtype()))
+    return static_cast<uint64_t>(x.integer(lane)) +
+           (info(x.dtype()).lowest < 0 ? uint64_t{1} << 63 : 0);
   const double value = x.real(lane);
   if (std::isnan(value)) return reading.first ? 0 : UINT64_MAX;
   const auto bits = std::bit_cast<uint64_t>(std::abs(value));
@@ -60,11 +62,14 @@ Groups group_slices(const Call& call, NanReading reading) {
   std::vector<std::pair<uint64_t, int64_t>> order;
   for (int64_t slice = 0; slice < count; ++slice) {
     for (int64_t row = 0; row < outer && run > 0; ++row) {
-      for (int64_t i = 0; i < run; ++i) keys.push_back(key_of(x, (row * count + slice) * run + i, reading));
+      for (int64_t i = 0; i < run; ++i)
+        keys.push_back(key_of(x, (row * count + slice) * run + i, reading));
     }
     order.emplace_back(width == 0 ? 0 : keys[keys.size() - width], slice);
   }
-  const auto keys_of = [&](int64_t slice) { return std::span(keys).subspan(static_cast<size_t>(slice) * width, width); };
+  const auto keys_of = [&](int64_t slice) {
+    return std::span(keys).subspan(static_cast<size_t>(slice) * width, width);
+  };
   std::ranges::stable_sort(order, [&](const auto& a, const auto& b) {
     if (a.first != b.first || width < 2) return a.first < b.first;
     return std::ranges::lexicographical_compare(keys_of(a.second), keys_of(b.second));
@@ -72,8 +77,10 @@ Groups group_slices(const Call& call, NanReading reading) {
   const bool nan_stands_alone = !reading.equal && !is_integral(x.dtype());
   Groups groups{.of_slice = Integers(order.size())};
   for (const auto& [key, slice] : order) {
-    if (groups.firsts.empty() || !std::ranges::equal(keys_of(slice), keys_of(groups.firsts.back())) ||
-        (nan_stands_alone && std::ranges::count(keys_of(slice), reading.first ? 0 : UINT64_MAX) > 0)) {
+    if (groups.firsts.empty() ||
+        !std::ranges::equal(keys_of(slice), keys_of(groups.firsts.back())) ||
+        (nan_stands_alone &&
+         std::ranges::count(keys_of(slice), reading.first ? 0 : UINT64_MAX) > 0)) {
       groups.firsts.push_back(slice);
       groups.counts.push_back(0);
     }
@@ -86,7 +93,8 @@ Groups group_slices(const Call& call, NanReading reading) {
 
 int64_t count_nans(const Tensor& x) {
   int64_t count = 0;
-  for (int64_t lane = 0; lane < x.lanes() && !is_integral(x.dtype()); ++lane) count += std::isnan(x.real(lane)) ? 1 : 0;
+  for (int64_t lane = 0; lane < x.lanes() && !is_integral(x.dtype()); ++lane)
+    count += std::isnan(x.real(lane)) ? 1 : 0;
   return count;
 }
 
@@ -99,11 +107,13 @@ Signature unique_signature(const Call& call) {
   };
   const int64_t groups = std::ssize(group_slices(call, {}).firsts);
   const int64_t slices = slices_of(call.as_case()).extent;
-  Signature signature{{{x.dtype(), shape_for(groups)}, {DType::int64, {groups}}, {DType::int64, {slices}}, {DType::int64, {groups}}}};
+  Signature signature{{{x.dtype(), shape_for(groups)},
+                       {DType::int64, {groups}},
+                       {DType::int64, {slices}},
+                       {DType::int64, {groups}}}};
   signature.outputs.resize(static_cast<size_t>(call.output_count()));
   if (count_nans(x) > 1) {
     const int64_t apart = std::ssize(group_slices(call, {.equal = false}).firsts);
-    call.require(apart == groups || call.output_count() == 1, "C3");
     if (apart != groups) signature.alternatives = {shape_for(apart)};
   }
   if (x.size() == 0 && slices > 0) signature.standing = Standing::trapping;
@@ -153,7 +163,8 @@ void expect_unique(const Call& call, Outputs outputs) {
   });
   const std::array lists{&groups.firsts, &groups.of_slice, &groups.counts};
   for (size_t which = 1; which < outputs.size(); ++which) {
-    for (int64_t i = 0; const int64_t value : *lists[which - 1]) outputs[which].expect_integer(i++, value);
+    for (int64_t i = 0; const int64_t value : *lists[which - 1])
+      outputs[which].expect_integer(i++, value);
   }
 }
 
@@ -166,43 +177,34 @@ void draw_unique(Draw& draw) {
   Random& random = draw.random();
   if (draw.call().inputs[0]->tensor.size() == 0 || random.chance(0.2)) return;
   const int64_t originals = std::max<int64_t>(sample_count(random, slices.extent), 1);
-  const double spared = random.among({0.0, 0.0, 0.3}) / static_cast<double>(slices.outer * slices.inner);
+  const double spared =
+      random.among({0.0, 0.0, 0.3}) / static_cast<double>(slices.outer * slices.inner);
   const uint64_t seed = random.bits();
   rework_data(draw, [&](Tensor& x, int64_t i) {
     const int64_t slice = i / slices.inner % slices.extent;
     const int64_t original = Random(seed + static_cast<uint64_t>(slice)).between(0, originals - 1);
-    if (original < slice && !random.chance(spared)) x.copy(i, x, i - (slice - original) * slices.inner);
+    if (original < slice && !random.chance(spared))
+      x.copy(i, x, i - (slice - original) * slices.inner);
   });
-}
-
-/// With further outputs, only one NaN stays.
-void repair_unique(Case& call) {
-  Input& x = *call.inputs[0];
-  if (call.outputs == 1 || count_nans(x.tensor) < 2) return;
-  if (std::ranges::count(x.layout.strides, 0) > 0) x.layout.strides.clear();
-  for (int64_t lane = 0, met = 0; lane < x.tensor.lanes(); ++lane) {
-    if (std::isnan(x.tensor.real(lane)) && met++ > 0) x.tensor.set(lane, 1);
-  }
 }
 
 }  // namespace
 
 void add_unique(Catalog& catalog) {
-  OpSpec spec = onnx_op("unique", "Unique",
-                        "the distinct elements or slices, with first indices, inverse indices and counts",
-                        dtypes::movable());
+  OpSpec spec =
+      onnx_op("unique", "Unique",
+              "the distinct elements or slices, with first indices, inverse indices and counts",
+              dtypes::movable());
   spec.verdict =
       "Exact. The two zeros are equal, and either stands for both. NaN differs from every number; "
       "NaNs may be all equal or all distinct, and sort first or last. Slices and complex numbers "
       "sort by their first differing part. Slices of no elements may be refused.";
   spec.inputs = {{"x"}};
   spec.attributes = {{"axis", int64_t{0}, {}, optional}, AttributeSpec::flag("sorted", true)};
-  spec.rules = {axis_rule("C1"),
-                {"C2", "there are at most four outputs"},
-                {"C3", "with more than one output, their shapes do not hang on whether NaNs are equal"}};
-  spec.features = {{"nans", "the number of NaNs in x", [](const Call& call) { return count_nans(call.input(0)); }}};
+  spec.rules = {axis_rule("C1"), {"C2", "there are at most four outputs"}};
+  spec.features = {{"nans", "the number of NaNs in x",
+                    [](const Call& call) { return count_nans(call.input(0)); }}};
   spec.draw = draw_unique;
-  spec.repair = repair_unique;
   spec.signature = unique_signature;
   spec.reference = expect_unique;
   catalog.add(std::move(spec));

@@ -35,11 +35,14 @@ void draw_center_crop_pad(Draw& draw) {
   for (const int64_t each : listed) {
     const size_t axis = *oracles::resolve_axis(each, rank);
     const int64_t extent = shape[axis];
-    axes[axis].after = draw.integer({"change", static_cast<int>(axis)}, -extent, INT32_MAX - extent, [&] {
-      const int64_t room = (room_to_grow(shape, padded_shape(axes)) - 1) * std::max<int64_t>(extent, 1);
-      if (random.chance(0.5)) return sample_count(random, room);
-      return random.chance(0.04) ? -extent : -sample_count(random, std::max<int64_t>(extent - 1, 0));
-    });
+    axes[axis].after =
+        draw.integer({"change", static_cast<int>(axis)}, -extent, INT32_MAX - extent, [&] {
+          const int64_t room =
+              (room_to_grow(shape, padded_shape(axes)) - 1) * std::max<int64_t>(extent, 1);
+          if (random.chance(0.5)) return sample_count(random, room);
+          return random.chance(0.04) ? -extent
+                                     : -sample_count(random, std::max<int64_t>(extent - 1, 0));
+        });
     extents.push_back(axes[axis].padded());
   }
   reject_if_vast(shape, padded_shape(axes));
@@ -54,8 +57,14 @@ void add_center_crop_pad(Catalog& catalog) {
   spec.inputs = {{"input_data"}, {"shape", Role::parameter}};
   spec.attributes = {{"axes", Integers(), {}, optional}};
   spec.rules = {{"C1", "shape is a list of int32 or int64, none of them negative"},
-                {"C2", "shape has one extent for each axis"},
-                {"C3", "each axis lies in [-rank, rank)"},
+                {"C2", "shape has one extent for each axis",
+                 [](Draw& draw) { return lengthen_input(draw, 1); }},
+                {"C3", "each axis lies in [-rank, rank)",
+                 [](Draw& draw) {
+                   draw.set("axes",
+                            Integers{missing_axis(draw, draw.call().inputs[0]->tensor.rank())});
+                   return replace_list(draw, 1, {1});
+                 }},
                 {"C4", "no axis is listed twice"}};
   spec.draw = draw_center_crop_pad;
   spec.signature = [](const Call& call) {

@@ -45,29 +45,31 @@ void draw_concat(Draw& draw) {
 bool break_other_extent(Draw& draw) {
   const auto& inputs = draw.call().inputs;
   // Several libraries pass over an empty input, whatever its shape.
-  return inputs.size() > 1 && inputs[0]->tensor.size() > 0 && inputs[1]->tensor.size() > 0 &&
-         lengthen_input(draw, 1);
+  if (inputs.size() < 2 || inputs[0]->tensor.size() == 0 || inputs[1]->tensor.size() == 0)
+    return false;
+  return draw.chance("other_rank", 0.3) ? add_axis(draw, 1) : lengthen_input(draw, 1);
 }
 
 OpSpec concat() {
   OpSpec spec = moving_op("concat", "Concat", "joins tensors along an axis");
   spec.inputs = {InputSpec::many("inputs")};
   spec.attributes = {{"axis", int64_t{0}, {}, required}};
-  spec.rules = {axis_rule("C1"),
-                {"C2", "the inputs have one dtype"},
-                {"C3", "the inputs have one shape, but for their extents along axis",
-                 break_other_extent}};
-  spec.features = {{"parts", "the number of inputs",
-                    [](const Call& call) { return call.input_count(); }}};
+  spec.rules = {
+      axis_rule("C1"),
+      {"C2", "the inputs have one dtype"},
+      {"C3", "the inputs have one shape, but for their extents along axis", break_other_extent}};
+  spec.features = {
+      {"parts", "the number of inputs", [](const Call& call) { return call.input_count(); }}};
   spec.draw = draw_concat;
   spec.signature = concat_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
     const size_t axis = read_axis(call, call.input(0).rank(), "C1");
     const int64_t inner = Around(outputs[0].shape(), axis).inner;
+    Copies copies(outputs[0]);
     for (int64_t index = 0, row = 0; index < outputs[0].size(); ++row) {
       for (size_t slot = 0; slot < call.input_count(); ++slot) {
         const int64_t length = call.input(slot).shape()[axis] * inner;
-        outputs[0].expect_copy(index, call.input(slot), row * length, length);
+        copies.add(call.input(slot), row * length, length);
         index += length;
       }
     }
@@ -168,15 +170,19 @@ OpSpec split() {
   spec.inputs = {{"input"}, {"split", Role::parameter, true}};
   spec.attributes = {{"axis", int64_t{0}}, {"num_outputs", int64_t{1}, {}, optional}};
   spec.rules = {axis_rule("C1"),
-                {"C2", "either split or num_outputs is given"},
+                {"C2", "either split or num_outputs is given",
+                 [](Draw& draw) {
+                   draw.set("num_outputs", int64_t{draw.call().outputs});
+                   return true;
+                 }},
                 {"C3", "split is a list of int64; it or num_outputs gives the number of outputs"},
                 {"C4", "no length is negative, and they add up to the extent", break_lengths}};
-  spec.features = {{"last_part", "what equal parts, rounded up, leave for the last",
-                    [](const Call& call) {
-                      const Tensor& input = call.input(0);
-                      return last_of_equal_parts(input.shape()[read_axis(call, input.rank(), "C1")],
-                                                 call.output_count());
-                    }}};
+  spec.features = {
+      {"last_part", "what equal parts, rounded up, leave for the last", [](const Call& call) {
+         const Tensor& input = call.input(0);
+         return last_of_equal_parts(input.shape()[read_axis(call, input.rank(), "C1")],
+                                    call.output_count());
+       }}};
   spec.draw = draw_split;
   spec.signature = split_signature;
   spec.reference = expect_split;

@@ -24,19 +24,24 @@ void expect_triangle(const Call& call, Outputs outputs) {
   if (input.size() == 0) return;
   const Tensor zeros(input.dtype(), {columns});
   const bool upper = call.integer("upper") != 0;
-  for (int64_t line = 0; line < matrices * rows; ++line) {
-    const int64_t start = line * columns;
-    const int64_t cut = std::clamp<int64_t>(diagonal_column(line % rows, k, columns) + (upper ? 0 : 1), 0, columns);
-    outputs[0].expect_copy(start, upper ? zeros : input, upper ? 0 : start, cut);
-    outputs[0].expect_copy(start + cut, upper ? input : zeros, upper ? start + cut : 0, columns - cut);
+  Copies copies(outputs[0]);
+  for (int64_t matrix = 0, start = 0; matrix < matrices; ++matrix) {
+    for (int64_t row = 0; row < rows; ++row, start += columns) {
+      const int64_t cut =
+          std::clamp<int64_t>(diagonal_column(row, k, columns) + (upper ? 0 : 1), 0, columns);
+      copies.add(upper ? zeros : input, upper ? 0 : start, cut);
+      copies.add(upper ? input : zeros, upper ? start + cut : 0, columns - cut);
+    }
   }
 }
 
 OpSpec trilu() {
-  OpSpec spec = moving_op("trilu", "Trilu", "zeroes each matrix below, or above, its k-th diagonal");
+  OpSpec spec =
+      moving_op("trilu", "Trilu", "zeroes each matrix below, or above, its k-th diagonal");
   spec.inputs = {{"input"}, {"k", Role::parameter, true}};
   spec.attributes = {AttributeSpec::flag("upper", true)};
-  spec.rules = {{"C1", "input has rank 2 or more", break_rank}, {"C2", "k is an int64 scalar"}};
+  spec.rules = {{"C1", "input has rank 2 or more", break_rank}, {"C2", "k is one int64"}};
+  spec.verdict += " A k that is not a scalar may be refused.";
   spec.draw = [](Draw& draw) {
     const Shape shape = draw.data(draw.shape({.least_rank = 2})).shape();
     if (draw.present("k", 0.8))
@@ -46,10 +51,12 @@ OpSpec trilu() {
   spec.signature = [](const Call& call) {
     call.require(call.input(0).rank() >= 2, "C1");
     const Tensor* k = call.optional_input(1);
-    call.require(!k || k->type() == TensorType{DType::int64, {}}, "C2");
-    return like_input(call);
+    call.require(!k || (k->dtype() == DType::int64 && k->size() == 1), "C2");
+    return Signature{{call.input(0).type()},
+                     k && k->rank() > 0 ? Standing::unsettled : Standing::valid};
   };
   spec.reference = expect_triangle;
+  spec.in_place = true;
   return spec;
 }
 
@@ -59,13 +66,15 @@ void expect_eye(const Call& call, Outputs outputs) {
   const int64_t columns = output.shape()[1];
   const int64_t k = call.integer("k");
   const Tensor zeros(output.dtype(), {columns});
+  const Tensor one = Tensor::scalar(output.dtype(), 1);
+  Copies copies(output);
   for (int64_t row = 0; row < output.shape()[0]; ++row) {
     const int64_t column = diagonal_column(row, k, columns);
     const int64_t before = column < 0 ? columns : column;
-    output.expect_copy(row * columns, zeros, 0, before);
+    copies.add(zeros, 0, before);
     if (before == columns) continue;
-    output.expect_number(row * columns + column, 1);
-    output.expect_copy(row * columns + column + 1, zeros, 0, columns - column - 1);
+    copies.add(one, 0);
+    copies.add(zeros, 0, columns - column - 1);
   }
 }
 

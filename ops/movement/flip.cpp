@@ -4,7 +4,8 @@ namespace opconform::ops {
 namespace {
 
 OpSpec array_api_op(const std::string& name, std::string summary) {
-  OpSpec spec = other_op(name, "the Array API standard's " + name, std::move(summary), dtypes::movable());
+  OpSpec spec =
+      other_op(name, "the Array API standard's " + name, std::move(summary), dtypes::movable());
   spec.verdict = copy_verdict;
   spec.inputs = {{"x"}};
   spec.attributes = {{"axis", Integers(), {}, optional}};
@@ -81,8 +82,8 @@ void expect_rolled(const Call& call, Outputs outputs) {
 }
 
 OpSpec roll() {
-  OpSpec spec = array_api_op(
-      "roll", "shifts elements round the listed axes, or round the flattened tensor");
+  OpSpec spec =
+      array_api_op("roll", "shifts elements round the listed axes, or round the flattened tensor");
   spec.attributes.push_back({"shift", Integers(), {}, required});
   spec.rules.push_back({"C3", "there is one shift, or one for each listed axis"});
   spec.draw = draw_roll;

@@ -4,8 +4,9 @@
 
 namespace opconform::ops {
 
-OpSpec moving_op(std::string name, const std::string& onnx_name, std::string summary) {
-  OpSpec spec = onnx_op(std::move(name), onnx_name, std::move(summary), dtypes::movable());
+OpSpec moving_op(std::string name, const std::string& onnx_name, std::string summary,
+                 DTypes dtypes) {
+  OpSpec spec = onnx_op(std::move(name), onnx_name, std::move(summary), std::move(dtypes));
   spec.verdict = copy_verdict;
   return spec;
 }
@@ -69,6 +70,13 @@ bool break_listed_axis(Draw& draw, size_t slot, int rank) {
   return true;
 }
 
+bool replace_list(Draw& draw, size_t slot, const Integers& list) {
+  auto& inputs = draw.call().inputs;
+  inputs.resize(std::max(inputs.size(), slot + 1));
+  inputs[slot] = Input{Tensor::list(DType::int64, list), Role::parameter};
+  return true;
+}
+
 bool lengthen_input(Draw& draw, size_t slot) {
   auto& inputs = draw.call().inputs;
   if (inputs.size() <= slot || !inputs[slot] || inputs[slot]->tensor.rank() == 0) return false;
@@ -76,6 +84,13 @@ bool lengthen_input(Draw& draw, size_t slot) {
   ++shape.back();
   draw.reshape_input(slot, shape);
   return true;
+}
+
+bool add_axis(Draw& draw, size_t slot) {
+  Shape shape = draw.call().inputs[slot]->tensor.shape();
+  shape.push_back(1);
+  draw.reshape_input(slot, shape);
+  return std::ssize(shape) <= max_rank;
 }
 
 DType draw_index_dtype(Draw& draw) {
@@ -94,8 +109,8 @@ int64_t sample_position(Random& random, int64_t extent, DType dtype) {
   if (kind == 0) return random.between(-extent, extent);
   if (kind == 1) return random.among<int64_t>({0, extent, -extent}) + random.between(-1, 1);
   const auto limit = random.among<Number>({0x1p63L, 0x1p63L, 0x1p31L, 0x1p32L});
-  const Number near = random.among<Number>({limit - 1, -limit, limit - 1, -limit, limit - 2, limit,
-                                            limit + 1, 1 - limit});
+  const Number near = random.among<Number>(
+      {limit - 1, -limit, limit - 1, -limit, limit - 2, limit, limit + 1, 1 - limit});
   return static_cast<int64_t>(nearest_value(dtype, near));
 }
 

@@ -2,16 +2,19 @@
 #pragma once
 
 #include "ops/vocabulary.hpp"
+#include "oracles/copies.hpp"
 #include "oracles/index_map.hpp"
 
 namespace opconform::ops {
 
+using oracles::Copies;
 using Integers = std::vector<int64_t>;
 
 inline constexpr std::string_view copy_verdict = "The same bits; any NaN for a NaN.";
 
-/// The start of a spec for an ONNX op that takes every movable dtype and changes no value.
-OpSpec moving_op(std::string name, const std::string& onnx_name, std::string summary);
+/// The start of a spec for an ONNX op that changes no value.
+OpSpec moving_op(std::string name, const std::string& onnx_name, std::string summary,
+                 DTypes dtypes = dtypes::movable());
 
 /// The reference of an op that changes only the shape of its first input.
 void expect_same_elements(const Call& call, Outputs outputs);
@@ -49,8 +52,12 @@ std::vector<size_t> read_axes(const Call& call, const Integers& listed, int rank
 spec::Rule axis_rule(std::string id, int added = 0);
 /// For breaking a rule: the first axis listed in an input becomes one that `rank` lacks.
 bool break_listed_axis(Draw& draw, size_t slot, int rank);
+/// For breaking a rule: an input becomes this list of int64.
+bool replace_list(Draw& draw, size_t slot, const Integers& list);
 /// For breaking a rule: gives an input one more element along its last axis.
 bool lengthen_input(Draw& draw, size_t slot);
+/// For breaking a rule: gives an input a last axis of extent 1.
+bool add_axis(Draw& draw, size_t slot);
 
 /// int64, or less often int32.
 DType draw_index_dtype(Draw& draw);

@@ -122,8 +122,7 @@ bool break_crop(Draw& draw) {
 }  // namespace
 
 void add_pad(Catalog& catalog) {
-  OpSpec spec =
-      onnx_op("pad", "Pad", "adds or crops elements at the ends of axes", dtypes::movable());
+  OpSpec spec = onnx_op("pad", "Pad", "adds or crops elements at the ends of axes", dtypes::all());
   spec.verdict =
       "The same bits; any NaN for a NaN. What ONNX leaves open may be refused: a scalar, a "
       "reflection "

@@ -15,9 +15,11 @@ void draw_expand(Draw& draw) {
   const Shape shape = draw.shape();
   const Shape from = draw.data(draw.broadcastable_to(shape, 0)).shape();
   Shape target = draw.chance("partial_shape", 0.4) ? draw.broadcastable_to(shape, 1) : shape;
-  if (target.size() == shape.size() && std::ssize(shape) < max_rank && draw.chance("stacked", 0.3)) {
-    target.insert(target.begin(),
-                  draw.extent("copies", 0, sample_count(draw.random(), room_to_grow(shape, shape))));
+  if (target.size() == shape.size() && std::ssize(shape) < max_rank &&
+      draw.chance("stacked", 0.3)) {
+    target.insert(
+        target.begin(),
+        draw.extent("copies", 0, sample_count(draw.random(), room_to_grow(shape, shape))));
   }
   reject_if_vast(from, target);
   draw.parameter(Tensor::list(DType::int64, target));
@@ -26,16 +28,14 @@ void draw_expand(Draw& draw) {
 OpSpec expand() {
   OpSpec spec = moving_op("expand", "Expand", "broadcasts a tensor against a shape");
   spec.inputs = {{"input"}, {"shape", Role::parameter}};
-  spec.rules = {{"C1", "shape is a list of int64, none of them negative"},
+  spec.rules = {{"C1", "shape is a list of int64, none of them negative",
+                 // Not -1, which several libraries read as "as it was".
+                 [](Draw& draw) { return replace_list(draw, 1, {-2}); }},
                 {"C2", "the input's shape and shape broadcast", [](Draw& draw) {
                    const Shape& shape = draw.call().inputs[0]->tensor.shape();
-                   if (shape.empty()) return false;
-                   draw.call().inputs[1]->tensor = Tensor::list(DType::int64, {shape.back() + 2});
-                   return true;
+                   return !shape.empty() &&
+                          replace_list(draw, 1, {shape.back() + draw.integer("longer_by", 1, 2)});
                  }}};
-  spec.features = {{"output_elements", "the number of elements in the output", [](const Call& call) {
-                      return element_count(expand_signature(call).outputs[0].shape);
-                    }}};
   spec.draw = draw_expand;
   spec.signature = expand_signature;
   spec.reference = [](const Call& call, Outputs outputs) {

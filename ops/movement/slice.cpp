@@ -52,7 +52,8 @@ std::vector<Stretch> read_stretches(const Call& call) {
 
 Signature slice_signature(const Call& call) {
   Signature signature{{{call.input(0).dtype(), {}}}};
-  for (const Stretch& each : read_stretches(call)) signature.outputs[0].shape.push_back(each.length);
+  for (const Stretch& each : read_stretches(call))
+    signature.outputs[0].shape.push_back(each.length);
   const int64_t count = call.input(1).size();
   if (count == 0 || (call.optional_input(3) == nullptr && count < call.input(0).rank()))
     signature.standing = Standing::unsettled;
@@ -70,7 +71,8 @@ void expect_slice(const Call& call, Outputs outputs) {
 }
 
 /// Most pairs of positions keep nothing, and one such axis would empty the whole result.
-std::pair<int64_t, int64_t> sample_bounds(Random& random, int64_t extent, int64_t step, DType dtype) {
+std::pair<int64_t, int64_t> sample_bounds(Random& random, int64_t extent, int64_t step,
+                                          DType dtype) {
   const int tries = random.chance(0.07) ? 1 : 12;
   std::pair<int64_t, int64_t> bounds;
   for (int attempt = 0; attempt < tries; ++attempt) {
@@ -138,17 +140,16 @@ void add_slice(Catalog& catalog) {
                  {"ends", Role::parameter},
                  {"axes", Role::parameter, true},
                  {"steps", Role::parameter, true}};
-  spec.rules = {{"C1", "starts, ends, axes and steps are lists, all of int32 or all of int64"},
-                {"C2", "the lists have one length",
-                 [](Draw& draw) {
-                   return draw.call().inputs[1]->tensor.size() > 0 && lengthen_input(draw, 2);
-                 }},
-                {"C3", "each axis lies in [-rank, rank)",
-                 [](Draw& draw) {
-                   return break_listed_axis(draw, 3, draw.call().inputs[0]->tensor.rank());
-                 }},
-                {"C4", "no axis is listed twice"},
-                {"C5", "no step is 0", break_step}};
+  spec.rules = {
+      {"C1", "starts, ends, axes and steps are lists, all of int32 or all of int64"},
+      {"C2", "the lists have one length",
+       [](Draw& draw) {
+         return draw.call().inputs[1]->tensor.size() > 0 && lengthen_input(draw, 2);
+       }},
+      {"C3", "each axis lies in [-rank, rank)",
+       [](Draw& draw) { return break_listed_axis(draw, 3, draw.call().inputs[0]->tensor.rank()); }},
+      {"C4", "no axis is listed twice"},
+      {"C5", "no step is 0", break_step}};
   spec.features = {{"backward_to_limit",
                     "1 if a negative step has the largest int32 or int64 as its end, else 0",
                     backward_to_limit}};

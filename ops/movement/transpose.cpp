@@ -44,7 +44,8 @@ void draw_transpose(Draw& draw) {
   }
   if (draw.chance("inverted", 0.5)) {
     const Integers forward = order;
-    for (int64_t place = 0; const int64_t axis : forward) order[static_cast<size_t>(axis)] = place++;
+    for (int64_t place = 0; const int64_t axis : forward)
+      order[static_cast<size_t>(axis)] = place++;
   }
   draw.set("perm", order);
 }
@@ -60,7 +61,8 @@ bool break_permutation(Draw& draw) {
 }
 
 OpSpec transpose() {
-  OpSpec spec = moving_op("transpose", "Transpose", "puts the axes in another order");
+  OpSpec spec =
+      moving_op("transpose", "Transpose", "puts the axes in another order", dtypes::all());
   spec.inputs = {{"data"}};
   spec.attributes = {{"perm", Integers(), {}, optional}};
   spec.rules = {{"C1", "perm lists each axis once, counted from the front", break_permutation}};
@@ -158,7 +160,8 @@ OpSpec space_to_depth() {
   spec.signature = [](const Call& call) {
     const auto [side, n, c, h, w] = Blocks(call);
     call.require(h % side == 0 && w % side == 0, "C3");
-    return Signature{{{call.input(0).dtype(), {n, element_count({c, side, side}), h / side, w / side}}}};
+    return Signature{
+        {{call.input(0).dtype(), {n, element_count({c, side, side}), h / side, w / side}}}};
   };
   spec.reference = [](const Call& call, Outputs outputs) {
     const auto [side, n, c, h, w] = Blocks(call);

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "ops/creation/shaped.hpp"
+#include "ops/random/filled.hpp"
 #include "ops/random/sampling.hpp"
 #include "oracles/statistics/continuous_laws.hpp"
 
@@ -41,15 +41,15 @@ Moments sample_moments(Draw& draw) {
 }
 
 Signature normal_signature(const Call& call) {
-  Signature signature{{shaped_output(call)}};
-  call.require(is_float(call.dtype("dtype")) && info(call.dtype("dtype")).size >= 2, "C2");
-  call.require(moments_of(call).valid_for(call.dtype("dtype")), "C3");
+  Signature signature{{filled_output(call)}};
+  call.require(moments_of(call).valid_for(filled_output(call).dtype), "C3");
   if (call.real("scale") == 0) signature.standing = Standing::unsettled;
   return signature;
 }
 
 std::vector<Tensor> simulate_normal(const Call& call) {
-  Tensor output(call.dtype("dtype"), call.integers("shape"));
+  const auto [dtype, shape] = filled_output(call);
+  Tensor output(dtype, shape);
   Random random = stream_for(call);
   const auto [mean, scale] = moments_of(call);
   for (int64_t i = 0; i < output.size(); ++i) {
@@ -67,17 +67,13 @@ void add_normal(Catalog& catalog) {
   spec.verdict =
       "Every value is finite and within 40 standard deviations. Values may be rounded or truncated "
       "to the dtype, and the tails cut past 5 standard deviations.";
-  spec.attributes = {shape_attribute(), {"mean", 0.0}, {"scale", 1.0}, {"dtype", "float32"}};
-  spec.rules = {shape_rule(),
-                {"C2", "dtype is a float of 16 bits or more"},
-                {"C3", "scale is not negative, and |mean| + 40 * scale fits the dtype"}};
+  spec.attributes = {{"mean", 0.0}, {"scale", 1.0}};
+  spec.rules = {{"C3", "scale is not negative, and |mean| + 40 * scale fits the dtype"}};
   spec.draw = [](Draw& draw) {
-    draw.set("shape", draw.shape());
     const Moments wanted = sample_moments(draw);
     const Moments drawn{draw_real_attribute(draw, "mean", 0, wanted.mean),
                         draw_real_attribute(draw, "scale", 1, wanted.scale)};
     if (!drawn.valid_for(draw.dtype())) throw generators::Rejected();
-    draw.output_dtype("dtype", DType::float32);
   };
   spec.signature = normal_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
@@ -89,12 +85,11 @@ void add_normal(Catalog& catalog) {
   spec.statistics = [](Sample& sample) -> std::optional<Failure> {
     const auto [mean, scale] = moments_of(sample.call);
     if (scale == 0) return std::nullopt;
-    return test_law(sample, statistics::NormalLaw(mean, scale, sample.call.dtype("dtype"),
+    return test_law(sample, statistics::NormalLaw(mean, scale, filled_output(sample.call).dtype,
                                                   sample.call.allowances()));
   };
   spec.simulate = simulate_normal;
-  make_random(spec);
-  catalog.add(std::move(spec));
+  add_filling_ops(catalog, spec);
 }
 
 }  // namespace opconform::ops

@@ -1,4 +1,4 @@
-#include "ops/creation/shaped.hpp"
+#include "ops/random/filled.hpp"
 #include "ops/random/sampling.hpp"
 #include "oracles/statistics/continuous_laws.hpp"
 
@@ -40,16 +40,15 @@ bool valid_bounds(double low, double high, DType dtype) {
 }
 
 Signature uniform_signature(const Call& call) {
-  Signature signature{{shaped_output(call)}};
-  call.require(is_float(call.dtype("dtype")) && info(call.dtype("dtype")).size >= 2, "C2");
-  call.require(valid_bounds(call.real("low"), call.real("high"), call.dtype("dtype")), "C3");
+  Signature signature{{filled_output(call)}};
+  call.require(valid_bounds(call.real("low"), call.real("high"), filled_output(call).dtype), "C3");
   if (call.real("low") == call.real("high")) signature.standing = Standing::unsettled;
   return signature;
 }
 
 /// Bounds that the dtype lacks may round outward. A range with no value in it gives `low`.
 Bounds support(const Call& call) {
-  const FloatFormat& format = info(call.dtype("dtype")).format;
+  const FloatFormat& format = info(filled_output(call).dtype).format;
   const double low = call.real("low");
   const double high = call.real("high");
   const double top = call.allowances().closed_upper_bound
@@ -59,7 +58,8 @@ Bounds support(const Call& call) {
 }
 
 std::vector<Tensor> simulate_uniform(const Call& call) {
-  Tensor output(call.dtype("dtype"), call.integers("shape"));
+  const auto [dtype, shape] = filled_output(call);
+  Tensor output(dtype, shape);
   Random random = stream_for(call);
   const double top = support(call).second;
   const Bounds bounds{call.real("low"), call.real("high")};
@@ -77,17 +77,13 @@ void add_uniform(Catalog& catalog) {
   spec.verdict =
       "Every value lies in [low, high); closed_upper_bound admits high. Values may be rounded or "
       "truncated to the dtype, and as coarse as its epsilon times the range (2^-32 in float64).";
-  spec.attributes = {shape_attribute(), {"low", 0.0}, {"high", 1.0}, {"dtype", "float32"}};
-  spec.rules = {shape_rule(),
-                {"C2", "dtype is a float of 16 bits or more"},
-                {"C3", "low is at most high, and they and their difference fit the dtype"}};
+  spec.attributes = {{"low", 0.0}, {"high", 1.0}};
+  spec.rules = {{"C3", "low is at most high, and they and their difference fit the dtype"}};
   spec.draw = [](Draw& draw) {
-    draw.set("shape", draw.shape());
     const Bounds wanted = sample_bounds(draw);
     const double low = draw_real_attribute(draw, "low", 0, wanted.first);
     const double high = draw_real_attribute(draw, "high", 1, wanted.second);
     if (!valid_bounds(low, high, draw.dtype())) throw generators::Rejected();
-    draw.output_dtype("dtype", DType::float32);
   };
   spec.signature = uniform_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
@@ -98,11 +94,10 @@ void add_uniform(Catalog& catalog) {
     const Call& call = sample.call;
     if (call.real("low") == call.real("high")) return std::nullopt;
     return test_law(sample, statistics::UniformLaw(call.real("low"), call.real("high"),
-                                                   call.dtype("dtype"), call.allowances()));
+                                                   filled_output(call).dtype, call.allowances()));
   };
   spec.simulate = simulate_uniform;
-  make_random(spec);
-  catalog.add(std::move(spec));
+  add_filling_ops(catalog, spec);
 }
 
 }  // namespace opconform::ops

@@ -3,7 +3,8 @@
 namespace opconform::ops {
 
 void add_flatten(Catalog& catalog) {
-  OpSpec spec = moving_op("flatten", "Flatten", "a matrix whose rows are the axes before axis");
+  OpSpec spec = moving_op("flatten", "Flatten", "a matrix whose rows are the axes before axis",
+                          dtypes::all());
   spec.inputs = {{"input"}};
   spec.attributes = {{"axis", int64_t{1}}};
   spec.rules = {{"C1", "axis lies in [-rank, rank]", [](Draw& draw) {
@@ -21,8 +22,8 @@ void add_flatten(Catalog& catalog) {
     call.require(-input.rank() <= axis && axis <= input.rank(), "C1");
     const Shape& shape = input.shape();
     const auto cut = (axis < 0 ? shape.end() : shape.begin()) + axis;
-    return Signature{
-        {{input.dtype(), {element_count({shape.begin(), cut}), element_count({cut, shape.end()})}}}};
+    return Signature{{{input.dtype(),
+                       {element_count({shape.begin(), cut}), element_count({cut, shape.end()})}}}};
   };
   spec.reference = expect_same_elements;
   catalog.add(std::move(spec));

@@ -14,8 +14,8 @@ Shape listed_extents(const Call& call) {
 }
 
 OpSpec shape_op() {
-  OpSpec spec = onnx_op("shape", "Shape", "the extents of the axes from start up to end",
-                        dtypes::movable());
+  OpSpec spec =
+      onnx_op("shape", "Shape", "the extents of the axes from start up to end", dtypes::all());
   spec.verdict = "Exact. start and end are clamped to the axes that there are.";
   spec.inputs = {{"data"}};
   spec.attributes = {{"start", int64_t{0}}, {"end", int64_t{0}, {}, optional}};
@@ -36,7 +36,7 @@ OpSpec shape_op() {
 }
 
 OpSpec size_op() {
-  OpSpec spec = onnx_op("size", "Size", "the number of elements", dtypes::movable());
+  OpSpec spec = onnx_op("size", "Size", "the number of elements", dtypes::all());
   spec.verdict = "Exact.";
   spec.inputs = {{"data"}};
   spec.draw = [](Draw& draw) { draw.data(draw.shape()); };

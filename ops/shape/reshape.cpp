@@ -18,9 +18,9 @@ Signature reshape_signature(const Call& call) {
                    std::ranges::all_of(shape, [](int64_t extent) { return extent >= inferred; }),
                "C2");
   const auto open = std::ranges::find(shape, inferred);
-  call.require(open == shape.end() || call.integer("allowzero") == 0 ||
-                   std::ranges::count(shape, 0) == 0,
-               "C3");
+  call.require(
+      open == shape.end() || call.integer("allowzero") == 0 || std::ranges::count(shape, 0) == 0,
+      "C3");
   // Copied axes cancel out, which gives -1 a meaning even beside an empty one.
   Shape had = data.shape();
   Shape stated;
@@ -93,32 +93,36 @@ void draw_reshape(Draw& draw) {
   draw.parameter(Tensor::list(DType::int64, shape));
 }
 
-bool set_shape(Draw& draw, const Shape& shape) {
-  draw.call().inputs[1]->tensor = Tensor::list(DType::int64, shape);
-  return true;
+bool copy_a_missing_axis(Draw& draw) {
+  Shape shape = draw.call().inputs[0]->tensor.shape();
+  shape.push_back(0);
+  draw.set("allowzero", int64_t{0});
+  return replace_list(draw, 1, shape);
 }
 
 }  // namespace
 
 void add_reshape(Catalog& catalog) {
-  OpSpec spec = moving_op("reshape", "Reshape", "the same elements in another shape");
+  OpSpec spec =
+      moving_op("reshape", "Reshape", "the same elements in another shape", dtypes::all());
   spec.verdict += " A -1 beside a copied extent of 0 has no one meaning, and may be refused.";
   spec.inputs = {{"data"}, {"shape", Role::parameter}};
   spec.attributes = {AttributeSpec::flag("allowzero", false)};
-  spec.rules = {
-      {"C1", "shape is a list of int64"},
-      {"C2", "at most one extent is -1, and none is less",
-       [](Draw& draw) { return set_shape(draw, {inferred, inferred}); }},
-      {"C3", "with allowzero, shape does not hold both 0 and -1",
-       [](Draw& draw) {
-         draw.set("allowzero", int64_t{1});
-         return set_shape(draw, {0, inferred});
-       }},
-      {"C4", "a 0 that copies an extent has one to copy"},
-      {"C5", "the output has as many elements as data", [](Draw& draw) {
-         const int64_t more = draw.call().inputs[0]->tensor.size() + 1;
-         return set_shape(draw, draw.chance("indivisible", 0.5) ? Shape{more, inferred} : Shape{more});
-       }}};
+  spec.rules = {{"C1", "shape is a list of int64"},
+                {"C2", "at most one extent is -1, and none is less",
+                 [](Draw& draw) { return replace_list(draw, 1, {inferred, inferred}); }},
+                {"C3", "with allowzero, shape does not hold both 0 and -1",
+                 [](Draw& draw) {
+                   draw.set("allowzero", int64_t{1});
+                   return replace_list(draw, 1, {0, inferred});
+                 }},
+                {"C4", "a 0 that copies an extent has one to copy", copy_a_missing_axis},
+                {"C5", "the output has as many elements as data", [](Draw& draw) {
+                   const int64_t more = draw.call().inputs[0]->tensor.size() + 1;
+                   return replace_list(
+                       draw, 1,
+                       draw.chance("indivisible", 0.5) ? Shape{more, inferred} : Shape{more});
+                 }}};
   spec.draw = draw_reshape;
   spec.signature = reshape_signature;
   spec.reference = expect_same_elements;

@@ -37,23 +37,19 @@ void draw_squeeze(Draw& draw) {
 bool squeeze_a_long_axis(Draw& draw) {
   const Shape shape = draw.call().inputs[0]->tensor.shape();
   const auto found = std::ranges::find_if(shape, [](int64_t extent) { return extent != 1; });
-  if (found == shape.end()) return false;
-  draw.call().inputs.resize(1);
-  draw.parameter(Tensor::list(DType::int64, {found - shape.begin()}));
-  return true;
+  return found != shape.end() && replace_list(draw, 1, {found - shape.begin()});
 }
 
 OpSpec squeeze() {
-  OpSpec spec = moving_op("squeeze", "Squeeze", "removes axes of extent 1");
+  OpSpec spec = moving_op("squeeze", "Squeeze", "removes axes of extent 1", dtypes::all());
   spec.verdict += " An empty list of axes may remove none or all of them, or be refused.";
   spec.inputs = {{"data"}, {"axes", Role::parameter, true}};
-  spec.rules = {{"C1", "axes is a list of int64"},
-                {"C2", "each axis lies in [-rank, rank)",
-                 [](Draw& draw) {
-                   return break_listed_axis(draw, 1, draw.call().inputs[0]->tensor.rank());
-                 }},
-                {"C3", "no axis is listed twice"},
-                {"C4", "each listed axis has extent 1", squeeze_a_long_axis}};
+  spec.rules = {
+      {"C1", "axes is a list of int64"},
+      {"C2", "each axis lies in [-rank, rank)",
+       [](Draw& draw) { return break_listed_axis(draw, 1, draw.call().inputs[0]->tensor.rank()); }},
+      {"C3", "no axis is listed twice"},
+      {"C4", "each listed axis has extent 1", squeeze_a_long_axis}};
   spec.draw = draw_squeeze;
   spec.signature = squeeze_signature;
   spec.reference = expect_same_elements;
@@ -78,7 +74,8 @@ void draw_unsqueeze(Draw& draw) {
   Integers unused = first_integers(rank + added);
   Integers axes;
   for (int slot = 0; slot < added; ++slot) {
-    const auto picked = unused.begin() + draw.integer({"place", -1, slot}, 0, std::ssize(unused) - 1);
+    const auto picked =
+        unused.begin() + draw.integer({"place", -1, slot}, 0, std::ssize(unused) - 1);
     axes.push_back(*picked - (draw.chance({"from_back", -1, slot}, 0.4) ? rank + added : 0));
     unused.erase(picked);
   }
@@ -86,7 +83,7 @@ void draw_unsqueeze(Draw& draw) {
 }
 
 OpSpec unsqueeze() {
-  OpSpec spec = moving_op("unsqueeze", "Unsqueeze", "inserts axes of extent 1");
+  OpSpec spec = moving_op("unsqueeze", "Unsqueeze", "inserts axes of extent 1", dtypes::all());
   spec.verdict += " An empty list of axes may be refused.";
   spec.inputs = {{"data"}, {"axes", Role::parameter}};
   spec.rules = {{"C1", "axes is a list of int64"},
@@ -98,9 +95,8 @@ OpSpec unsqueeze() {
                  }},
                 {"C3", "no axis is listed twice", [](Draw& draw) {
                    const int64_t from_back = -draw.call().inputs[0]->tensor.rank() - 2;
-                   draw.call().inputs[1]->tensor = Tensor::list(
-                       DType::int64, {0, draw.chance("other_spelling", 0.5) ? from_back : 0});
-                   return true;
+                   return replace_list(draw, 1,
+                                       {0, draw.chance("other_spelling", 0.5) ? from_back : 0});
                  }}};
   spec.draw = draw_unsqueeze;
   spec.signature = unsqueeze_signature;

@@ -77,5 +77,15 @@ def pad3d(
     return _pad(x, [pairs.get(axis, (0, 0)) for axis in data_format], mode, value)
 
 
+def center_crop_pad(x: Tensor, shape: Array, *, axes: tuple[int, ...] | None = None) -> Tensor:
+    widths = [(0, 0)] * x.ndim
+    for axis, extent in zip(axes or range(x.ndim), shape.tolist()):
+        change = extent - x.shape[axis]
+        before = math.trunc(change / 2)
+        widths[axis] = before, change - before
+    return _pad(x, widths, "constant", 0)
+
+
+declare("center_crop_pad", center_crop_pad)
 declare("pad", pad)
 declare("pad3d", pad3d)

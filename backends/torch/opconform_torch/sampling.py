@@ -44,6 +44,32 @@ def normal(
     return _empty(shape, dtype).normal_(mean, scale, generator=_generator(seed))
 
 
+def _empty_like(x: Tensor, dtype: str | None) -> Tensor:
+    return torch.empty_like(x, dtype=x.dtype if dtype is None else DTYPES[dtype])
+
+
+def uniform_like(
+    x: Tensor,
+    *,
+    low: float = 0.0,
+    high: float = 1.0,
+    seed: int | None = None,
+    dtype: str | None = None,
+) -> Tensor:
+    return _empty_like(x, dtype).uniform_(low, high, generator=_generator(seed))
+
+
+def normal_like(
+    x: Tensor,
+    *,
+    mean: float = 0.0,
+    scale: float = 1.0,
+    seed: int | None = None,
+    dtype: str | None = None,
+) -> Tensor:
+    return _empty_like(x, dtype).normal_(mean, scale, generator=_generator(seed))
+
+
 def randint(
     *, shape: Shape, low: int = 0, high: int, seed: int | None = None, dtype: str = "int64"
 ) -> Tensor:
@@ -86,6 +112,8 @@ def dropout(
 
 declare("uniform", uniform)
 declare("normal", normal)
+declare("uniform_like", uniform_like)
+declare("normal_like", normal_like)
 declare("randint", randint)
 declare("bernoulli", bernoulli)
 declare("multinomial", multinomial)
