@@ -20,7 +20,10 @@ constexpr Seconds least_load_time{60};
 Backend::Backend(Launch launch, const spec::Catalog& catalog, Seconds timeout)
     : launch_(std::move(launch)), timeout_(timeout) {
   wire::Declaration declaration;
+  launch_.greeting.may_fork = !launch_.attended;
   first_worker_ = start(declaration);
+  if (declaration.forks) origin_ = std::move(first_worker_);
+  launch_.greeting.may_fork = false;
   own_name_ = declaration.name.empty()
                   ? std::filesystem::path(launch_.greeting.backend_path).stem().string()
                   : declaration.name;
@@ -124,6 +127,7 @@ Allowances Backend::allowances(const spec::OpSpec& spec, const std::vector<Grant
 }
 
 std::unique_ptr<WorkerProcess> Backend::fresh_worker() const {
+  if (origin_) return std::make_unique<WorkerProcess>(origin_.get());
   if (const std::scoped_lock lock(mutex_); first_worker_) return std::move(first_worker_);
   wire::Declaration declaration;
   return start(declaration);

@@ -71,6 +71,7 @@ class Backend {
   std::map<const spec::OpSpec*, OpSupport> ops_;
   mutable std::mutex mutex_;
   mutable std::unique_ptr<WorkerProcess> first_worker_;
+  std::unique_ptr<WorkerProcess> origin_;  ///< Null unless workers are forked.
 };
 
 using Backends = std::vector<std::unique_ptr<Backend>>;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -59,6 +60,20 @@ pid_t spawn(const std::vector<std::string>& command, std::span<const int> inheri
 
 WorkerProcess::WorkerProcess(const std::vector<std::string>& command, bool attended)
     : attended_(attended) {
+  connect([&](const wire::WorkerFiles<int>& files) {
+    pid_ = spawn(command, std::span(files).first(files.size() - 1), attended ? -1 : files.back());
+  });
+}
+
+WorkerProcess::WorkerProcess(const WorkerProcess* origin) : attended_(false) {
+  // The copy becomes our own child, so it is timed, ended and waited for like any worker.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  connect([&](const auto& files) { wire::send_files(origin->channel_->socket, files); });
+  pid_ = static_cast<pid_t>(channel_->receive().value_or(0));
+  if (pid_ == 0) throw InputError("the backend's first process has ended, or cannot fork");
+}
+
+void WorkerProcess::connect(const std::function<void(const wire::WorkerFiles<int>&)>& start) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   const Descriptor worker_socket(ends[1]);
@@ -67,16 +82,26 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& command, bool atten
   log_pipe_ = Descriptor(ends[0]);
   const Descriptor worker_output(ends[1]);
   checked(fcntl(log_pipe_.number(), F_SETFL, O_NONBLOCK), "fcntl");
-  const std::array inherited{worker_socket.number(), channel_->requests.descriptor(),
-                             channel_->replies.descriptor(), channel_->progress_page.descriptor()};
-  pid_ = spawn(command, inherited, attended ? -1 : worker_output.number());
+  start({worker_socket.number(), channel_->requests.descriptor(), channel_->replies.descriptor(),
+         channel_->progress_page.descriptor(), worker_output.number()});
 }
 
 WorkerProcess::~WorkerProcess() {
   if (pid_ == 0) return;
   shutdown(channel_->socket.number(), SHUT_RDWR);
+  reap();
+}
+
+/// Ends the worker, and gives its status.
+int WorkerProcess::reap() {
   if (!attended_) kill(-pid_, SIGKILL);
-  TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
+  // Its own children are ours now, if we adopt orphans.
+  while (TEMP_FAILURE_RETRY(waitpid(-pid_, nullptr, 0)) > 0) {
+  }
+  pid_ = 0;
+  return status;
 }
 
 bool WorkerProcess::has_ended() {
@@ -139,10 +164,7 @@ std::string WorkerProcess::stop() {
   for (int waited = 0; waited < 2000 && !has_ended(); ++waited) {
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
-  if (!attended_) kill(-pid_, SIGKILL);
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
-  pid_ = 0;
+  const int status = reap();
   for (int reads = 0; reads < 16 && drain_log(); ++reads) {
   }
   if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));

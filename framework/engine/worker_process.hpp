@@ -3,11 +3,13 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "framework/wire/channel.hpp"
+#include "framework/wire/descriptor_passing.hpp"
 
 namespace opconform::engine {
 
@@ -24,6 +26,8 @@ class WorkerProcess {
   /// An `attended` worker keeps the terminal and is never hurried or killed: it is in a debugger.
   /// Throws InputError if the command cannot be started.
   WorkerProcess(const std::vector<std::string>& command, bool attended);
+  /// A copy of `origin`, which has declared that it forks. Throws InputError if that has gone.
+  explicit WorkerProcess(const WorkerProcess* origin);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -44,6 +48,9 @@ class WorkerProcess {
   const std::string& log() const { return log_; }
 
  private:
+  /// Makes the channel and the log, and lends their far ends to `start`.
+  void connect(const std::function<void(const wire::WorkerFiles<int>&)>& start);
+  int reap();
   bool has_ended();
   bool drain_log();
   Seconds cpu_time() const;

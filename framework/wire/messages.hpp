@@ -12,7 +12,7 @@
 namespace opconform::wire {
 
 /// Changes whenever a message does; a worker of another build refuses to start.
-inline constexpr uint64_t protocol_version = 1;
+inline constexpr uint64_t protocol_version = 2;
 
 struct NamedText {
   std::string name;
@@ -26,9 +26,10 @@ struct Greeting {
   uint64_t version = protocol_version;
   std::string backend_path;
   std::vector<NamedText> options;
+  bool may_fork = false;  ///< Whether the judge would take forked workers.
 
   static void fields(auto& self, auto& visit) {
-    visit(self.version, self.backend_path, self.options);
+    visit(self.version, self.backend_path, self.options, self.may_fork);
   }
 };
 
@@ -55,10 +56,11 @@ struct Declaration {
   std::vector<DeclaredOp> ops;
   std::vector<std::string> allowances;
   std::vector<NamedText> blind_spots;  ///< A kind of finding, and why it cannot be seen.
+  bool forks = false;  ///< This worker runs no call: it is the origin of those that do.
 
   static void fields(auto& self, auto& visit) {
     visit(self.error, self.name, self.version, self.device, self.instruction_set, self.alignment,
-          self.readable_past_end, self.ops, self.allowances, self.blind_spots);
+          self.readable_past_end, self.ops, self.allowances, self.blind_spots, self.forks);
   }
 };
 

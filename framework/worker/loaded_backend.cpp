@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "framework/worker/forking.hpp"
+
 namespace opconform::worker {
 namespace {
 
@@ -42,6 +44,7 @@ LoadedBackend::LoadedBackend(wire::Greeting greeting, const StartBackend& start)
     declaration_.error = "it failed to start and gave no reason";
   }
   if (declaration_.error.empty()) refuse_unread_options();
+  declaration_.forks = greeting_.may_fork && can_fork();
 }
 
 oc_setup LoadedBackend::make_setup() {

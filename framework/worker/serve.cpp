@@ -11,6 +11,7 @@
 #include "framework/wire/codec.hpp"
 #include "framework/worker/call_runner.hpp"
 #include "framework/worker/crash_handler.hpp"
+#include "framework/worker/forking.hpp"
 #include "framework/worker/loaded_backend.hpp"
 
 namespace opconform::worker {
@@ -32,22 +33,23 @@ void run_batch(wire::Channel& channel, size_t size, CallRunner& runner) {
 }
 
 void converse(const StartBackend& start) {
-  wire::Channel channel;
-  install_crash_handler(channel.progress(), nullptr);
+  std::optional<wire::Channel> channel(std::in_place);
+  install_crash_handler(channel->progress(), nullptr);
 
-  const auto greeting_size = channel.receive();
+  const auto greeting_size = channel->receive();
   if (!greeting_size) return;
   wire::Greeting greeting;
-  wire::Reader(channel.requests.view(*greeting_size))(greeting);
+  wire::Reader(channel->requests.view(*greeting_size))(greeting);
   const LoadedBackend backend(std::move(greeting), start);
-  wire::Writer write(channel.replies);
+  wire::Writer write(channel->replies);
   write(backend.declaration());
-  channel.send(write.size());
+  channel->send(write.size());
+  if (backend.declaration().forks) fork_on_request(channel);
 
-  CallRunner runner(backend, channel.progress());
+  CallRunner runner(backend, channel->progress());
   // Again, because libraries such as LLVM and Paddle put in handlers of their own as they load.
-  install_crash_handler(channel.progress(), &runner);
-  while (const auto size = channel.receive()) run_batch(channel, *size, runner);
+  install_crash_handler(channel->progress(), &runner);
+  while (const auto size = channel->receive()) run_batch(*channel, *size, runner);
 }
 
 }  // namespace

@@ -57,6 +57,37 @@ TEST_F(Python, TheExamplePasses) {
   EXPECT_THAT(outcome.output, HasSubstr("empty tensors"));
 }
 
+/// Counts its loads in a file, and crashes on any matrix.
+constexpr const char* crashing_backend = R"(
+import os
+with open(__file__ + ".loads", "a") as loads: loads.write("x")
+opconform.fork_workers()
+def assign(x):
+    if x.ndim == 2:
+        print("last words")
+        os.abort()
+    return x
+)";
+
+TEST_F(Python, ForkedWorkersLoadOnceAndStillReportTheirCrashes) {
+  const json crash = finding(run(crashing_backend), "crash");
+  EXPECT_THAT(crash["message"].get<std::string>(), HasSubstr("SIGABRT"));
+  EXPECT_THAT(crash["log"].get<std::string>(), HasSubstr("last words"));
+  EXPECT_EQ(crash["shrink"]["confirmed"], true);
+  EXPECT_EQ(std::filesystem::file_size(workspace.path("kernels.py.loads")), 1);
+}
+
+TEST_F(Python, AWorkerWithASecondThreadIsNotForked) {
+  const Outcome outcome = run(R"(
+import threading
+helper = threading.Thread(target=threading.Event().wait, daemon=True)
+helper.start()
+opconform.fork_workers()
+def assign(x): return x if helper.is_alive() else None
+)");
+  expect_passes(outcome, 60);
+}
+
 TEST_F(Python, EveryDtypeAndLayoutCrossesBitForBit) {
   const Outcome outcome =
       workspace.run(backend("def assign(x): return x"), {"--op", "assign", "--cases", "40"});

@@ -1,6 +1,7 @@
 // opconform._native: the C ABI as Python functions, and the worker's loop. _native.pyi lists them.
 #include "backends/python/native/kernel_caller.hpp"
 
+#include "framework/worker/forking.hpp"
 #include "framework/worker/serve.hpp"
 
 namespace opconform::python {
@@ -126,6 +127,17 @@ Object cannot_check(PyObject* arguments) {
   return none();
 }
 
+Object fork_workers(PyObject* /*nothing*/) {
+  setup();
+  worker::allow_forking([] {
+    PyOS_BeforeFork();
+    const pid_t child = fork();
+    child == 0 ? PyOS_AfterFork_Child() : PyOS_AfterFork_Parent();
+    return child;
+  });
+  return none();
+}
+
 Object expected(PyObject* /*nothing*/) { return kernel_caller().expected(); }
 
 Object numpy_dtype(PyObject* arguments) {
@@ -177,6 +189,7 @@ PyMethodDef functions[] = {{"serve", for_python<serve>, METH_O},
                            {"allow", for_python<allow>, METH_VARARGS},
                            {"set_memory", for_python<set_memory>, METH_VARARGS},
                            {"cannot_check", for_python<cannot_check>, METH_VARARGS},
+                           {"fork_workers", for_python<fork_workers>, METH_NOARGS},
                            {"expected", for_python<expected>, METH_NOARGS},
                            {"numpy_dtype", for_python<numpy_dtype>, METH_VARARGS},
                            {"output", for_python<output>, METH_VARARGS},

@@ -22,6 +22,7 @@ __all__ = [
     "allow",
     "cannot_check",
     "expected",
+    "fork_workers",
     "identify",
     "note",
     "numpy_dtype",
@@ -71,6 +72,14 @@ def threads() -> int:
 def identify(name: str, version: str = "", device: str = "cpu") -> None:
     """Says what reports call the backend, in place of the name of its file."""
     _native.identify(name, version, device)
+
+
+def fork_workers() -> None:
+    """Lets every worker be a fork of this process as it is once loaded, to save importing again.
+
+    It is for a library that holds no device by then. If loading starts a thread, it is ignored.
+    """
+    _native.fork_workers()
 
 
 def set_memory(*, alignment: int = 1, readable_past_end: int = 0) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import os
 
 import numpy as np
 import torch
@@ -33,7 +34,11 @@ def _start() -> torch.device:
 
 DEVICE = _start()
 ON_HOST = DEVICE.type == "cpu"
-if not ON_HOST:
+if ON_HOST:
+    opconform.fork_workers()
+    # A new interpreter would seed it afresh, so unseeded calls must not repeat in each fork.
+    os.register_at_fork(after_in_child=torch.default_generator.seed)
+else:
     for _kind in ("out_of_bounds", "input_modified"):
         opconform.cannot_check(_kind, "kernels work on copies in the device's memory")
 
