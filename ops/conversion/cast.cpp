@@ -37,12 +37,23 @@ DType draw_cast(Draw& draw, const char* key) {
   const std::vector<double> thresholds = thresholds_of(to);
   draw.data(draw.shape(),
             {.thresholds = thresholds, .mostly_positive = to == DType::float8_e8m0fnu});
-  if (can_saturate(to)) draw.flag("saturate", true);
-  if (to == DType::float8_e8m0fnu) draw.option("round_mode", {"up", "down", "nearest"});
+  const bool saturate = !can_saturate(to) || draw.flag("saturate", true);
+  if (to != DType::float8_e8m0fnu) return to;
+  // Without saturation, only this mode has a stated result out of range.
+  if (!saturate && draw.chance("to_nearest", 0.7)) {
+    draw.set("round_mode", "nearest");
+  } else {
+    draw.option("round_mode", {"up", "down", "nearest"});
+  }
   return to;
 }
 
-Signature cast_signature(const Call& call, DType to) {
+DType target_of(const Call& call) {
+  return call.input_count() > 1 ? call.input(1).dtype() : call.dtype("to");
+}
+
+Signature cast_signature(const Call& call) {
+  const DType to = target_of(call);
   call.require(!is_complex(to), "C1");
   const bool idle_attribute = (call.integer("saturate") == 0 && !can_saturate(to)) ||
                               (call.has("round_mode") && to != DType::float8_e8m0fnu);
@@ -55,11 +66,16 @@ OpSpec casting(OpSpec spec) {
       "largest value, or with saturate = 0 infinite or NaN; in float4_e2m1fn it is the largest "
       "value, and NaN is unspecified. To float8_e8m0fnu: rounded as round_mode says, and "
       "unspecified if negative. From a float to an integer: truncated, or to 4 and 2 bits also "
-      "rounded to nearest even, and unspecified out of range. Between integers: the low bits. To "
-      "bool: whether it is not zero.";
+      "rounded to nearest, and unspecified out of range. Between integers: the low bits. To "
+      "bool: whether it is not zero. To its own dtype an element may stay as it is.";
   spec.attributes.push_back(AttributeSpec::flag("saturate", true));
   spec.attributes.push_back({"round_mode", "up", {"up", "down", "nearest"}});
   spec.rules = {{"C1", "the target dtype is not complex"}};
+  spec.features = {{"target_bits", "the width of the target dtype",
+                    [](const Call& call) { return info(target_of(call)).bits; }},
+                   {"target_precision", "its significand bits; 0 for an integer",
+                    [](const Call& call) { return info(target_of(call)).format.precision; }}};
+  spec.signature = cast_signature;
   spec.reference = [](const Call& call, Outputs outputs) { expect_cast(call, outputs[0]); };
   spec.propagate = [](const Call&, const std::vector<Marks>& inputs) { return inputs[0]; };
   spec.sweeps = static_cast<int>(spec.dtypes.size());
@@ -71,7 +87,6 @@ OpSpec cast() {
   spec.inputs = {{"input"}};
   spec.attributes = {{"to", "float32", {}, required}};
   spec.draw = [](Draw& draw) { draw.set("to", std::string(name(draw_cast(draw, "to")))); };
-  spec.signature = [](const Call& call) { return cast_signature(call, call.dtype("to")); };
   return casting(std::move(spec));
 }
 
@@ -79,17 +94,12 @@ OpSpec cast_like() {
   OpSpec spec = onnx_op("cast_like", "CastLike", "each element in the dtype of another tensor",
                         real_dtypes());
   spec.inputs = {{"input"}, {"target_type", Role::parameter}};
-  spec.features = {{"target_bits", "the width of the target dtype",
-                    [](const Call& call) { return info(call.input(1).dtype()).bits; }},
-                   {"target_precision", "its significand bits; 0 for an integer",
-                    [](const Call& call) { return info(call.input(1).dtype()).format.precision; }}};
   spec.draw = [](Draw& draw) {
     static const std::vector<Shape> shapes{{}, {1}, {0}, {2, 3}};
     const DType to = draw_cast(draw, "target");
     const int64_t form = draw.integer("target_shape", 0, std::ssize(shapes) - 1);
     draw.parameter(Tensor(to, shapes[static_cast<size_t>(form)]));
   };
-  spec.signature = [](const Call& call) { return cast_signature(call, call.input(1).dtype()); };
   return casting(std::move(spec));
 }
 

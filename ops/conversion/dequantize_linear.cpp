@@ -15,14 +15,6 @@ DType target_of(const Call& call) {
   return call.has("output_dtype") ? call.dtype("output_dtype") : call.input(1).dtype();
 }
 
-bool has_offset(const Call& call) {
-  const Tensor* zero_point = call.optional_input(2);
-  for (int64_t i = 0; zero_point != nullptr && i < zero_point->size(); ++i) {
-    if (zero_point->real(i) != 0) return true;
-  }
-  return false;
-}
-
 void draw_dequantize(Draw& draw) {
   const Shape shape = draw.shape();
   const Shape scale_shape = draw_granularity(draw, shape);
@@ -31,7 +23,9 @@ void draw_dequantize(Draw& draw) {
           ? draw.dtype_among("scale_dtype", {float32, float16, bfloat16, float8_e8m0fnu})
           : float32;
   draw.data(shape);
-  draw.parameter(draw_scale(draw, "x_scale", scale_dtype, scale_shape, 0.05));
+  const double tiny = 8 * info(scale_dtype).format.min_subnormal();
+  const double fitting = draw.chance("subnormal_results", 0.1) ? tiny : 0.05;
+  draw.parameter(draw_scale(draw, "x_scale", scale_dtype, scale_shape, fitting));
   if (draw.present("x_zero_point", 0.75)) {
     draw.parameter(draw.dtype() == int32
                        ? Tensor(int32, scale_shape)
@@ -57,36 +51,34 @@ Signature dequantize_signature(const Call& call) {
 
 /// Each factor may first be rounded to float32 or to the output's dtype, and the product to
 /// float32.
-Hull product(double difference, double scale, const FloatFormat& format) {
-  Hull hull(format.nearest(Number{difference} * scale));
+void add_rounded_products(Hull& hull, double difference, double scale, const FloatFormat& format) {
   const double single = static_cast<float>(difference);
   hull.add(format.nearest(single * scale));
-  if (format.precision == float32_format.precision) return hull;
+  if (format.precision == float32_format.precision) return;
   for (const double left : {single, format.nearest(single)}) {
     for (const double right : {scale, format.nearest(scale)})
       hull.add(format.nearest(double{static_cast<float>(left * right)}));
   }
-  return hull;
 }
 
 void expect_dequantized(const Call& call, Outputs outputs) {
   const Tensor& x = call.input(0);
-  const Tensor* zero_points = call.optional_input(2);
   Output& output = outputs[0];
   if (x.dtype() == int32 && has_offset(call)) return output.unspecified(x.size());
-  const ScaledRuns runs(call);
-  for (int64_t run = 0; run < runs.count(); ++run) {
-    const int64_t place = runs.scale_index(run);
-    const double scale = call.input(1).real(place);
-    const double zero_point = zero_points != nullptr ? zero_points->real(place) : 0;
-    const bool may_flush =
-        call.allowances().flush_subnormals && output.format().is_subnormal(scale);
-    for (int64_t i = run * runs.length(); i < (run + 1) * runs.length(); ++i) {
-      Hull hull = product(x.real(i) - zero_point, scale, output.format());
-      if (may_flush) hull.add(0 * x.real(i));
+  const FloatFormat& format = output.format();
+  ScaledRuns(call).for_each([&](const ScaledRun& run) {
+    const bool may_flush = call.allowances().flush_subnormals && format.is_subnormal(run.scale);
+    for (int64_t i = run.begin; i < run.end; ++i) {
+      const double difference = x.real(i) - run.zero_point;
+      // Only an int32 has so many bits that a double must round its product.
+      const double ideal = x.dtype() == int32 ? format.nearest(Number{difference} * run.scale)
+                                              : format.nearest(difference * run.scale);
+      Hull hull(ideal);
+      if (output.got().real(i) != ideal) add_rounded_products(hull, difference, run.scale, format);
+      if (may_flush) hull.add(0 * difference);
       output.expect(i, hull.acceptable());
     }
-  }
+  });
 }
 
 }  // namespace
@@ -104,7 +96,6 @@ void add_dequantize_linear(Catalog& catalog) {
       {"C4",
        "the output is float32, float16 or bfloat16, and the scale one of these or float8_e8m0fnu"});
   spec.rules.push_back({"C5", "the zero point has the dtype of x"});
-  spec.features.push_back({"offset", "1 if some zero point is not 0", has_offset});
   spec.features.push_back(
       {"mixed", "1 if the output's dtype is not the scale's",
        [](const Call& call) { return target_of(call) != call.input(1).dtype(); }});

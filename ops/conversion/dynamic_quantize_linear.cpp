@@ -39,7 +39,7 @@ void expect_dynamic(const Call& call, Outputs outputs) {
   const double scale =
       outputs[1].admits(0, scales) ? outputs[1].got().real(0) : float32_format.nearest(ideal);
   outputs[1].expect(0, scales);
-  const Quantizer quantizer(call, DType::float32, true);
+  const Quantizer quantizer(call, DType::uint8, DType::float32, true);
   quantizer.expect(outputs[2], 0, -bounds.low, scale, 0);
   const double zero_point = outputs[2].got().real(0);
   for (int64_t i = 0; i < x.size(); ++i)
@@ -55,8 +55,7 @@ void add_dynamic_quantize_linear(Catalog& catalog) {
   spec.verdict =
       "The scale is within 3.5 ULP of the range over 255. The zero point and the elements are "
       "judged as in quantize_linear, with the scale and zero point that the kernel returned. All "
-      "is "
-      "unspecified if the range is zero, infinite or NaN, or the scale underflows.";
+      "is unspecified if the range is zero, infinite or NaN, or the scale underflows.";
   spec.inputs = {{"x"}};
   spec.features = {{"range", "the width of the range of the data and zero",
                     [](const Call& call) { return Bounds(call.input(0)).width(); }}};

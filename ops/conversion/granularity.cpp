@@ -96,6 +96,14 @@ DTypes quantized_dtypes() {
   return DTypes{int8, uint8, int16, uint16} + dtypes::float8s() + dtypes::sub_byte();
 }
 
+bool has_offset(const Call& call) {
+  const Tensor* zero_point = call.optional_input(2);
+  for (int64_t i = 0; zero_point != nullptr && i < zero_point->size(); ++i) {
+    if (zero_point->real(i) != 0) return true;
+  }
+  return false;
+}
+
 void add_granularity(OpSpec& spec) {
   spec.attributes.push_back({"axis", int64_t{1}});
   spec.attributes.push_back({"block_size", int64_t{0}});
@@ -111,6 +119,7 @@ void add_granularity(OpSpec& spec) {
        [](const Call& call) { return static_cast<int>(granularity_of(call)); }},
       {"scales", "how many elements the scale has",
        [](const Call& call) { return call.input(1).size(); }},
+      {"offset", "1 if some zero point is not 0", has_offset},
       {"scale_precision", "the significand bits of the scale's dtype; 0 for an integer",
        [](const Call& call) { return info(call.input(1).dtype()).format.precision; }}};
   spec.propagate = [](const Call&, const std::vector<Marks>& inputs) { return inputs[0]; };
@@ -193,7 +202,8 @@ Tensor draw_zero_point(Draw& draw, const char* key, DType dtype, const Shape& sh
   return zero_point;
 }
 
-ScaledRuns::ScaledRuns(const Call& call) {
+ScaledRuns::ScaledRuns(const Call& call)
+    : scales_(call.input(1)), zero_points_(call.optional_input(2)) {
   const Tensor& x = call.input(0);
   if (x.size() == 0) return;
   const Granularity granularity = granularity_of(call);
@@ -203,11 +213,11 @@ ScaledRuns::ScaledRuns(const Call& call) {
     const size_t axis = oracles::resolve_axis(call.integer("axis"), x.rank()).value();
     extent_ = x.shape()[axis];
     is_blocked_ = granularity == Granularity::blocked;
-    (is_blocked_ ? inner_ : length_) = row_major_strides(x.shape())[axis];
+    (is_blocked_ ? lanes_ : length_) = row_major_strides(x.shape())[axis];
     if (is_blocked_) block_size_ = call.integer("block_size");
     blocks_ = count_blocks(extent_, block_size_);
   }
-  count_ = x.size() / length_;
+  outer_ = x.size() / (extent_ * lanes_ * length_);
 }
 
 }  // namespace opconform::ops

@@ -12,6 +12,9 @@ DTypes quantized_dtypes();
 /// Completes a spec with `axis`, `block_size`, the rules C1 to C3 on shapes, and features.
 void add_granularity(OpSpec& spec);
 
+/// Whether some zero point is not 0.
+bool has_offset(const Call& call);
+
 /// Requires the rules C1 to C3.
 Standing check_granularity(const Call& call);
 
@@ -22,27 +25,47 @@ Shape draw_granularity(Draw& draw, const Shape& shape);
 Tensor draw_scale(Draw& draw, const char* key, DType dtype, const Shape& shape, double fitting);
 Tensor draw_zero_point(Draw& draw, const char* key, DType dtype, const Shape& shape);
 
-/// Input 0 as runs of consecutive elements that share their scale and zero point.
+/// Consecutive elements of input 0 that share their scale and zero point.
+struct ScaledRun {
+  int64_t begin;
+  int64_t end;
+  double scale;
+  double zero_point;
+};
+
+/// Cuts input 0 into runs.
 class ScaledRuns {
  public:
   explicit ScaledRuns(const Call& call);
 
-  int64_t count() const { return count_; }
-  int64_t length() const { return length_; }
-  /// The element of the scale that serves a run.
-  int64_t scale_index(int64_t run) const {
-    const int64_t row = run / inner_;
-    const int64_t block = row % extent_ / block_size_;
-    return is_blocked_ ? (row / extent_ * blocks_ + block) * inner_ + run % inner_ : block;
+  void for_each(auto visit) const {
+    int64_t begin = 0;
+    for (int64_t outer = 0; outer < outer_; ++outer) {
+      const int64_t first_block = is_blocked_ ? outer * blocks_ : 0;
+      for (int64_t block = 0; block < blocks_; ++block) {
+        const int64_t steps = std::min(block_size_, extent_ - block * block_size_);
+        const int64_t place = (first_block + block) * lanes_;
+        // With one lane, the steps of a block follow each other and make one run.
+        const int64_t length = lanes_ == 1 ? steps * length_ : length_;
+        for (int64_t step = 0; step < (lanes_ == 1 ? 1 : steps); ++step) {
+          for (int64_t lane = place; lane < place + lanes_; ++lane, begin += length) {
+            visit(ScaledRun{begin, begin + length, scales_.real(lane),
+                            zero_points_ != nullptr ? zero_points_->real(lane) : 0});
+          }
+        }
+      }
+    }
   }
 
  private:
-  int64_t count_ = 0;
-  int64_t length_ = 1;
+  const Tensor& scales_;
+  const Tensor* zero_points_;
+  int64_t outer_ = 0;  ///< Places along the axes before `axis`.
   int64_t extent_ = 1;
-  int64_t inner_ = 1;  ///< The runs in one step along the axis.
   int64_t block_size_ = 1;
   int64_t blocks_ = 1;
+  int64_t lanes_ = 1;   ///< The scales in one step along the axis.
+  int64_t length_ = 1;  ///< The elements that each of them serves in that step.
   bool is_blocked_ = false;
 };
 

@@ -11,9 +11,14 @@ struct Hull {
       : ideal(result), low(result), high(result), nan(std::isnan(result)) {}
 
   void add(double result) {
-    nan = nan || std::isnan(result);
-    low = std::fmin(low, result);
-    high = std::fmax(high, result);
+    if (std::isnan(result)) {
+      nan = true;
+    } else if (std::isnan(low)) {
+      low = high = result;
+    } else {
+      low = std::min(low, result);
+      high = std::max(high, result);
+    }
   }
 
   /// For results that lie on the output's grid. A zero may have either sign.

@@ -25,8 +25,8 @@ DType target_of(const Call& call) {
 /// An exponent alone cannot hold a quotient.
 DType precision_of(const Call& call) {
   const DType dtype = call.has("precision") ? call.dtype("precision") : call.input(1).dtype();
-  return dtype == float8_e8m0fnu ? call.input(0).dtype() == int32 ? float32 : call.input(0).dtype()
-                                 : dtype;
+  if (dtype != float8_e8m0fnu) return dtype;
+  return is_float(call.input(0).dtype()) ? call.input(0).dtype() : float32;
 }
 
 void draw_quantize(Draw& draw) {
@@ -81,26 +81,22 @@ Signature quantize_signature(const Call& call) {
 
 void expect_quantized(const Call& call, Outputs outputs) {
   const Tensor& x = call.input(0);
-  const Tensor* zero_points = call.optional_input(2);
-  const Quantizer quantizer(call, precision_of(call), call.integer("saturate") != 0);
-  const ScaledRuns runs(call);
-  for (int64_t run = 0; run < runs.count(); ++run) {
-    const int64_t place = runs.scale_index(run);
-    const double scale = call.input(1).real(place);
-    const double zero_point = zero_points != nullptr ? zero_points->real(place) : 0;
-    for (int64_t i = run * runs.length(); i < (run + 1) * runs.length(); ++i)
-      quantizer.expect(outputs[0], i, x.real(i), scale, zero_point);
-  }
+  const Quantizer quantizer(call, target_of(call), precision_of(call),
+                            call.integer("saturate") != 0);
+  ScaledRuns(call).for_each([&](const ScaledRun& run) {
+    for (int64_t i = run.begin; i < run.end; ++i)
+      quantizer.expect(outputs[0], i, x.real(i), run.scale, run.zero_point);
+  });
 }
 
 /// Over the elements that are numbers.
 Number largest_quotient(const Call& call) {
-  const ScaledRuns runs(call);
+  const Tensor& x = call.input(0);
   double largest = 0;
-  for (int64_t i = 0; i < call.input(0).size(); ++i) {
-    const double scale = call.input(1).real(runs.scale_index(i / runs.length()));
-    largest = std::fmax(largest, std::abs(call.input(0).real(i) / scale));
-  }
+  ScaledRuns(call).for_each([&](const ScaledRun& run) {
+    for (int64_t i = run.begin; i < run.end; ++i)
+      largest = std::max(largest, std::abs(x.real(i) / run.scale));
+  });
   return std::min(largest, float64_format.max);
 }
 

@@ -10,8 +10,11 @@ bool is_power_of_two(double x) { return std::bit_cast<uint64_t>(x) << 12 == 0; }
 
 }  // namespace
 
-Quantizer::Quantizer(const Call& call, DType precision, bool saturate)
-    : precision_(precision),
+Quantizer::Quantizer(const Call& call, DType to, DType precision, bool saturate)
+    : to_(to),
+      lowest_(static_cast<double>(info(to).lowest)),
+      highest_(static_cast<double>(info(to).highest)),
+      precision_(precision),
       saturate_(saturate),
       flushed_below_(call.allowances().flush_subnormals
                          ? std::max(info(call.input(0).dtype()).format.min_normal,
@@ -44,39 +47,45 @@ Hull Quantizer::quotient(double x, double scale) const {
 
 void Quantizer::expect_float(Output& output, int64_t index, const Hull& quotient,
                              double zero_point) const {
-  const DType to = output.dtype();
   Hull sum(quotient.ideal + zero_point);
   for (const double end : {quotient.low + zero_point, quotient.high + zero_point}) {
     sum.add(end);
     sum.add(static_cast<float>(end));
     if (info(precision_).size == 2) sum.add(info(precision_).format.nearest(end));
   }
-  Hull result(narrow(to, sum.ideal, saturate_));
+  Hull result(narrow(to_, sum.ideal, saturate_));
   if (sum.low < sum.high) {
-    result.add(narrow(to, sum.low, saturate_));
-    result.add(narrow(to, sum.high, saturate_));
+    result.add(narrow(to_, sum.low, saturate_));
+    result.add(narrow(to_, sum.high, saturate_));
   }
   // Before opset 24, the tables that this op refers to made NaN of a saturated infinity.
-  const bool is_fnuz = to == DType::float8_e4m3fnuz || to == DType::float8_e5m2fnuz;
-  if (is_fnuz && std::isinf(static_cast<float>(std::max(-sum.low, sum.high)))) result.nan = true;
+  if (has_one_zero(to_) && std::isinf(static_cast<float>(std::max(-sum.low, sum.high))))
+    result.nan = true;
   output.expect(index, result.acceptable());
 }
 
 void Quantizer::expect(Output& output, int64_t index, double x, double scale,
                        double zero_point) const {
+  const auto quantize = [&](double value) {
+    return static_cast<int>(std::clamp(std::rint(value) + zero_point, lowest_, highest_));
+  };
+  const auto ideal_of = [&](double value) -> double {
+    return is_float(to_) ? narrow(to_, value + zero_point, saturate_) : quantize(value);
+  };
+  // Nearly every result is the ideal one, which saves working out what else would pass.
+  if (const double exact = x / scale; !std::isnan(exact)) {
+    const double ideal = ideal_of(exact);
+    if (output.is_recording() || output.got().real(index) == ideal) {
+      return is_float(to_) ? output.expect(index, Hull(ideal).acceptable())
+                           : output.expect_integer(index, static_cast<int>(ideal));
+    }
+  }
   const Hull hull = quotient(x, scale);
-  const DTypeInfo& type = info(output.dtype());
   if (hull.nan) {
-    if (!std::isnan(hull.ideal) || !is_float8(output.dtype())) return output.unspecified();
+    if (!std::isnan(hull.ideal) || !is_float8(to_)) return output.unspecified();
     return output.expect(index, Acceptable::exactly(not_a_number));
   }
-  if (is_float(output.dtype())) return expect_float(output, index, hull, zero_point);
-  const auto quantize = [&](double value) {
-    return static_cast<int>(std::clamp(std::rint(value) + zero_point,
-                                       static_cast<double>(type.lowest),
-                                       static_cast<double>(type.highest)));
-  };
-  if (output.is_recording()) return output.expect_integer(index, quantize(hull.ideal));
+  if (is_float(to_)) return expect_float(output, index, hull, zero_point);
   output.expect_integer_between(index, quantize(hull.low), quantize(hull.high));
 }
 

@@ -9,7 +9,7 @@ namespace opconform::ops {
 class Quantizer {
  public:
   /// The division may be carried out in `precision`, or in float32 or anything wider.
-  Quantizer(const Call& call, DType precision, bool saturate);
+  Quantizer(const Call& call, DType to, DType precision, bool saturate);
 
   void expect(Output& output, int64_t index, double x, double scale, double zero_point) const;
 
@@ -17,6 +17,9 @@ class Quantizer {
   Hull quotient(double x, double scale) const;
   void expect_float(Output& output, int64_t index, const Hull& quotient, double zero_point) const;
 
+  DType to_;
+  double lowest_;
+  double highest_;
   DType precision_;
   bool saturate_;
   double flushed_below_;  ///< A lesser magnitude may be read as zero.

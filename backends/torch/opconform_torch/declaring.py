@@ -9,7 +9,7 @@ from typing import Any
 import opconform
 from opconform.arguments import Array
 
-from .device import DTYPES, ON_HOST, to_numpy, to_torch
+from .device import DTYPE_OF_ARRAY, DTYPES, ON_HOST, to_numpy, to_torch
 
 Function = Callable[..., Any]
 
@@ -19,7 +19,7 @@ _NO_KERNEL = re.compile(r"not implemented for '\w+'|Promotion for .* is not supp
 
 def _write_to_out(function: Function, operands: list[Any], keywords: dict[str, Any]) -> Array:
     expected = opconform.expected()
-    if not expected:
+    if not expected or expected[0][0] not in DTYPE_OF_ARRAY:
         return to_numpy(function(*operands, **keywords))
     memory = opconform.output(*expected[0])
     result = function(*operands, out=to_torch(memory), **keywords)
@@ -45,7 +45,9 @@ def declare(
     overwrite = in_place or function
 
     def kernel(*arrays: Array, result: str = "new", in_place: bool = False, **keywords: Any) -> Any:
-        operands: list[Any] = [None if each is None else to_torch(each) for each in arrays[:tensors]]
+        operands: list[Any] = [
+            None if each is None else to_torch(each) for each in arrays[:tensors]
+        ]
         operands += arrays[tensors:]
         try:
             if in_place:
