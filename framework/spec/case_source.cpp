@@ -88,11 +88,14 @@ void CaseSource::draw_circumstances(Draw& draw) const {
   for (const generators::Variant& variant : domain_.variants) {
     std::vector<std::string_view> values(variant.values.begin(), variant.values.end());
     if (variant.name == control_variant) values.resize(1);
-    // A sweep is the one chance to meet each input, so it takes the route likeliest to be
-    // supported.
-    const size_t picked = draw.turn().scale == Scale::sweep
-                              ? draw.pick(variant.name.c_str(), values, 0)
-                              : draw.pick(variant.name.c_str(), values);
+    // The first route is the likeliest to be supported. A sweep, the one chance to meet each input,
+    // takes it. So does every third case among many routes, or what only the newest of twenty
+    // opsets can say would seldom run.
+    constexpr size_t many = 5;
+    const bool plainest = draw.turn().scale == Scale::sweep ||
+                          (values.size() >= many && draw.turn().ordinal % 3 == 0);
+    const size_t picked = plainest ? draw.pick(variant.name.c_str(), values, 0)
+                                   : draw.pick(variant.name.c_str(), values);
     call.variant.push_back({variant.name, variant_value(values[picked])});
   }
   if (domain_.in_place && draw.chance("in_place", 0.2) && call.inputs[0]->layout.strides.empty()) {
