@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/core/errors.hpp"
+#include "reports/audit_text.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/specs.hpp"
 
@@ -84,10 +85,35 @@ TEST(Audit, BlamesASpecThatSkipsElementsOrBreaksItsOwnRule) {
       HasSubstr("its generator breaks its own rule C1"));
 }
 
+/// A few cases catch nearly every fault; only the cells in which one is left get the usual number.
 TEST(Audit, LeavesNoSurvivorInTheCatalog) {
-  const testing::Outcome outcome = testing::Workspace().opconform({"audit", "--cases", "160"});
-  EXPECT_EQ(outcome.exit, 0) << outcome.output;
-  EXPECT_THAT(outcome.output, HasSubstr("\n0 survivors"));
+  std::vector<AuditedCell> cells = engine::audit(testing::catalog(), {.cases = 16});
+  EXPECT_GT(cells.size(), 1000);
+  for (AuditedCell& cell : cells) {
+    for (const int64_t cases : {125, 1000}) {
+      if (faults(cell, &AuditedFault::survived).empty()) break;
+      cell = engine::audit(
+                 testing::catalog(),
+                 {.ops = {cell.op}, .dtypes = {std::string(name(cell.dtype))}, .cases = cases})
+                 .at(0);
+    }
+  }
+  EXPECT_EQ(count_survivors(cells), 0) << reports::audit_text(cells);
+}
+
+TEST(Audit, ShowsOfManyOpsOnlyWhatDeservesALook) {
+  std::vector<AuditedCell> cells(
+      100, {.faults = {{.name = "zeros", .caught = true}, {.name = "swapped_operands"}}});
+  for (size_t i = 0; i < cells.size(); ++i) cells[i].op = "op" + std::to_string(i);
+  cells[1].faults.push_back({.name = "ignored_axis"});
+  cells[2].faults.push_back({.name = "too_many_ulps", .unnoticed = 3});
+  cells[3].faults.push_back({.name = "too_many_ulps", .unnoticed = 3, .tolerated = "it is loose"});
+  const std::string text = reports::audit_text(cells);
+  EXPECT_LT(std::ranges::count(text, '\n'), 20) << text;
+  for (const char* part : {"ignored_axis: op1\n", "SURVIVED too_many_ulps  op2\n",
+                           "too_many_ulps: op3\n", "\n1 survivor; 100 faults caught in 100 ops\n"})
+    EXPECT_THAT(text, HasSubstr(part));
+  EXPECT_THAT(reports::audit_text({cells[3]}), HasSubstr("it is loose"));
 }
 
 TEST(Audit, WorksForAUsersSpec) {

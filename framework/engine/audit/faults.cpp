@@ -53,6 +53,18 @@ Fault on_call(std::string name, std::function<void(Case&)> edit) {
           }};
 }
 
+/// A kernel that overlooks a part of the call has no result at all if the rest is invalid.
+Fault ignoring(const std::string& part, std::function<void(Case&)> omit) {
+  return {"ignored_" + part,
+          [omit = std::move(omit)](const spec::Call& call, const Results&) -> Maybe {
+            Case edited = call.as_case();
+            omit(edited);
+            if (edited == call.as_case()) return std::nullopt;
+            if (assess(call.spec(), edited).broken != nullptr) return Results();
+            return reference_for(call.spec(), edited);
+          }};
+}
+
 void clear(Tensor& tensor) { std::ranges::fill(tensor.bytes(), std::byte{0}); }
 
 /// What a loop over whole vectors of 8 would leave.
@@ -155,7 +167,7 @@ void add_arithmetic_faults(std::vector<Fault>& faults) {
 
 void add_call_faults(std::vector<Fault>& faults, const spec::OpSpec& spec) {
   for (const spec::AttributeSpec& attribute : spec.attributes) {
-    faults.push_back(on_call("ignored_" + attribute.name, [&attribute](Case& call) {
+    faults.push_back(ignoring(attribute.name, [&attribute](Case& call) {
       std::erase_if(call.attributes, [&](const NamedValue& each) {
         const bool says_the_default =
             attribute.presence == spec::AttributeSpec::Presence::has_default &&
@@ -166,15 +178,16 @@ void add_call_faults(std::vector<Fault>& faults, const spec::OpSpec& spec) {
   }
   for (size_t slot = 0; slot < spec.inputs.size(); ++slot) {
     if (!spec.inputs[slot].optional) continue;
-    faults.push_back(on_call("ignored_" + spec.inputs[slot].name, [slot](Case& call) {
+    faults.push_back(ignoring(spec.inputs[slot].name, [slot](Case& call) {
       if (slot < call.inputs.size()) call.inputs[slot].reset();
     }));
   }
   const auto data_inputs = std::ranges::count(spec.inputs, Role::data, &spec::InputSpec::role);
   if (data_inputs > 0) {
     faults.push_back(on_call("ignored_strides", read_as_contiguous));
-    faults.push_back(on_call("dropped_input_tail",
-                             [](Case& call) { drop_tail(call.data_inputs()[0]->tensor); }));
+    faults.push_back(on_call("dropped_input_tail", [](Case& call) {
+      if (const auto data = call.data_inputs(); !data.empty()) drop_tail(data[0]->tensor);
+    }));
   }
   if (data_inputs > 1 || spec.is_variadic()) {
     faults.push_back(on_call("swapped_operands", [](Case& call) {
