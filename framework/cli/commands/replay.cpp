@@ -10,7 +10,7 @@ namespace {
 class ReplayCommand : public Command {
  public:
   void declare(Usage& usage) override {
-    usage.words("CASE", files_, "PATH", "Case files, or folders of them");
+    usage.words("CASE", files_, "PATH", "Case files, ONNX node tests, or folders of them");
     usage.require("CASE");
     backends_.declare(usage);
     policy_.declare(usage);
