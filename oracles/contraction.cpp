@@ -31,7 +31,8 @@ Terms<Real> Contraction::dot(const MatrixProduct& product, int64_t row, int64_t 
   Terms<Real> terms;
   // Nothing can change a NaN, and arithmetic on it is very slow in extended precision.
   for (int64_t i = 0; i < product.k && !std::isnan(terms.non_finite); ++i) {
-    add_product(terms, left_.as<Real>(left + i * left_step), right_.as<Real>(right + i * right_step));
+    add_product(terms, left_.as<Real>(left + i * left_step),
+                right_.as<Real>(right + i * right_step));
   }
   return terms;
 }
@@ -46,7 +47,8 @@ void Contraction::visit_in_bulk(const MatrixProduct& product, const SumVisitor<R
     Matrix<Real> matrix(rows, columns);
     for (int64_t row = 0; row < rows; ++row) {
       for (int64_t column = 0; column < columns; ++column) {
-        const auto value = tensor.as<Real>(offset + (transposed ? column * rows + row : row * columns + column));
+        const auto value =
+            tensor.as<Real>(offset + (transposed ? column * rows + row : row * columns + column));
         const bool set_aside = irregular(static_cast<double>(value));
         if (set_aside) mark_irregular(static_cast<size_t>(row), static_cast<size_t>(column));
         matrix(row, column) = set_aside ? 0 : value;
@@ -54,10 +56,12 @@ void Contraction::visit_in_bulk(const MatrixProduct& product, const SumVisitor<R
     }
     return matrix;
   };
-  const Matrix<Real> a = load(left_, product.left_offset, product.m, product.k, product.left_transposed,
-                              [&](size_t row, size_t) { irregular_rows[row] = true; });
-  const Matrix<Real> b = load(right_, product.right_offset, product.k, product.n, product.right_transposed,
-                              [&](size_t, size_t column) { irregular_columns[column] = true; });
+  const Matrix<Real> a =
+      load(left_, product.left_offset, product.m, product.k, product.left_transposed,
+           [&](size_t row, size_t) { irregular_rows[row] = true; });
+  const Matrix<Real> b =
+      load(right_, product.right_offset, product.k, product.n, product.right_transposed,
+           [&](size_t, size_t column) { irregular_columns[column] = true; });
   const Matrix<Real> sums = a * b;
   const Matrix<Real> magnitudes = Matrix<Real>(a.cwiseAbs()) * Matrix<Real>(b.cwiseAbs());
   const auto nonzero = [](const Matrix<Real>& matrix) -> Matrix<double> {
@@ -71,8 +75,8 @@ void Contraction::visit_in_bulk(const MatrixProduct& product, const SumVisitor<R
       const bool alone = irregular_rows[static_cast<size_t>(row)] ||
                          irregular_columns[static_cast<size_t>(column)];
       Terms<Real> terms = alone ? dot<Real>(product, row, column)
-                          : Terms<Real>{sums(row, column), magnitudes(row, column),
-                                        static_cast<int64_t>(counts(row, column))};
+                                : Terms<Real>{sums(row, column), magnitudes(row, column),
+                                              static_cast<int64_t>(counts(row, column))};
       visit(index++, terms);
     }
   }
@@ -94,7 +98,9 @@ template void Contraction::for_each_sum(const MatrixProduct&, const SumVisitor<N
 
 void Contraction::expect(Output& output, const MatrixProduct& product) const {
   with_wider_type(output.dtype(), [&]<class Real>() {
-    for_each_sum<Real>(product, [&](int64_t index, const Terms<Real>& terms) { bound_.expect(output, index, terms); });
+    for_each_sum<Real>(product, [&](int64_t index, const Terms<Real>& terms) {
+      bound_.expect(output, index, terms);
+    });
   });
 }
 

@@ -232,6 +232,56 @@ void undo_negative_input(Node& node) {
     require(bytes[last] >= 0, "counting from the end");
 }
 
+bool has_text(const Node& node, const char* attribute, std::string_view prefix) {
+  return node.find(attribute) != nullptr && node.find(attribute)->s().starts_with(prefix);
+}
+
+void undo_dilations(Node& node) {
+  if (const ::onnx::AttributeProto* list = node.find("dilations")) {
+    const int64_t spatial_axes = node.inputs[0]->rank - 2;
+    require(
+        list->ints_size() == spatial_axes && std::ranges::count(list->ints(), 1) == spatial_axes,
+        "dilations");
+  }
+  node.erase("dilations");
+}
+
+void undo_dilations_and_ceil_mode(Node& node) {
+  undo_dilations(node);
+  remove_flag(node, "ceil_mode", 0);
+}
+
+/// The first text put the odd pad on the other side, and had no rule for SAME with a stride.
+void undo_derived_pads(Node& node) {
+  require(node.find("output_shape") == nullptr && !has_text(node, "auto_pad", "SAME"),
+          "a pad that is worked out");
+}
+
+void undo_symmetric_resize(Node& node) {
+  require(!has_text(node, "coordinate_transformation_mode", "half_pixel_symmetric"),
+          "half_pixel_symmetric");
+}
+
+void undo_resize_options(Node& node) {
+  remove_flag(node, "antialias", 0);
+  remove_option(node, "keep_aspect_ratio_policy", "stretch");
+}
+
+/// roi and scales used to be required, and empty where they did not apply.
+void undo_optional_resize_inputs(Node& node) {
+  static const oc_tensor empty = [] {
+    static constexpr int64_t zero = 0;
+    static float no_element;
+    oc_tensor list{};
+    list.dtype = OC_FLOAT32;
+    list.rank = 1;
+    list.shape = &zero;
+    list.data = &no_element;
+    return list;
+  }();
+  std::ranges::replace(std::span(node.inputs).subspan(1, 2), nullptr, &empty);
+}
+
 struct Change {
   int opset;
   std::vector<std::string_view> ops;
@@ -245,7 +295,11 @@ const std::vector<Change>& changes() {
       {24, {"Attention"}, undo_attention_padding},
       {24, {"Cast", "CastLike"}, undo_saturated_infinity},
       {23, {"QuantizeLinear"}, undo_free_scale_dtype},
+      {19, {"AveragePool"}, undo_dilations},
       {19, {"Pad"}, undo_pad_wrap},
+      {19, {"Resize"}, undo_symmetric_resize},
+      {18, {"LpPool"}, undo_dilations_and_ceil_mode},
+      {18, {"Resize"}, undo_resize_options},
       {18, {"Pad"}, [](Node& node) { remove_input(node, 3, "the input axes"); }},
       {18,
        {"ReduceL1", "ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "ReduceMax", "ReduceMean",
@@ -262,6 +316,7 @@ const std::vector<Change>& changes() {
       {13, {"DequantizeLinear", "QuantizeLinear"}, undo_scale_per_axis},
       {13, {"ReduceSum"}, undo_reduce_axes},
       {13, {"Hardmax", "LogSoftmax", "Softmax"}, undo_single_axis},
+      {13, {"Resize"}, undo_optional_resize_inputs},
       {13, {"Split"}, [](Node& node) { move_integers(node, 1, "split"); }},
       {13, {"Squeeze", "Unsqueeze"}, [](Node& node) { move_integers(node, 1, "axes"); }},
       {12, {"ArgMax", "ArgMin"}, [](Node& node) { remove_flag(node, "select_last_index", 0); }},
@@ -270,6 +325,7 @@ const std::vector<Change>& changes() {
       {12, {"GatherND"}, [](Node& node) { remove_flag(node, "batch_dims", 0); }},
       {12, {"Pow"}, undo_exponent_dtype},
       {11, {"Clip"}, undo_clip_inputs},
+      {11, {"ConvTranspose"}, undo_derived_pads},
       {11, {"Gemm"}, [](Node& node) { require(node.inputs[2] != nullptr, "an omitted C"); }},
       {11, {"DepthToSpace"}, [](Node& node) { remove_option(node, "mode", "DCR"); }},
       {11, {"Gather"}, undo_negative_input<1>},
@@ -277,8 +333,10 @@ const std::vector<Change>& changes() {
       {11, {"Pad"}, undo_pad_inputs},
       {11, {"Slice"}, undo_negative_input<3>},
       {11, {"TopK"}, undo_top_k_order},
+      {10, {"AveragePool", "MaxPool"}, undo_dilations_and_ceil_mode},
       {10, {"Slice"}, undo_slice_inputs},
       {10, {"TopK"}, undo_top_k_input},
+      {8, {"MaxPool"}, [](Node& node) { require(node.output_count == 1, "indices"); }},
       {8, {"Max", "Mean", "Min", "Sum"}, undo_broadcasting},
   };
   return table;

@@ -43,7 +43,7 @@ constexpr Op table[] = {
     {"ReduceL2", 7, 1, 1}, {"ReduceLogSum", 7, 1, 1}, {"ReduceLogSumExp", 7, 1, 1},
     {"ReduceMax", 7, 1, 1}, {"ReduceMean", 7, 1, 1}, {"ReduceMin", 7, 1, 1},
     {"ReduceProd", 7, 1, 1}, {"ReduceSum", 7, 1, 1}, {"ReduceSumSquare", 7, 1, 1}, {"Relu", 7, 1},
-    {"Reshape", 7, 2}, {"Resize", 13, 1, 3}, {"ReverseSequence", 10, 2}, {"RoiAlign", 16, 3},
+    {"Reshape", 7, 2}, {"Resize", 11, 1, 3}, {"ReverseSequence", 10, 2}, {"RoiAlign", 16, 3},
     {"RotaryEmbedding", 23, 3, 1}, {"Round", 11, 1}, {"STFT", 17, 2, 2}, {"ScatterElements", 11, 3},
     {"ScatterND", 11, 3}, {"Selu", 7, 1}, {"Shape", 7, 1}, {"Shrink", 9, 1}, {"Sigmoid", 7, 1},
     {"Sign", 9, 1}, {"Sin", 7, 1}, {"Sinh", 9, 1}, {"Size", 7, 1}, {"Slice", 7, 3, 2},

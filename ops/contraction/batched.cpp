@@ -31,7 +31,8 @@ BatchedProduct::BatchedProduct(const Call& call, size_t right_slot) {
   if (b.size() > 1) output.push_back(n);
 }
 
-void BatchedProduct::for_each_product(const std::function<void(const oracles::MatrixProduct&)>& visit) const {
+void BatchedProduct::for_each_product(
+    const std::function<void(const oracles::MatrixProduct&)>& visit) const {
   Walk left(batch, oracles::broadcast_strides(left_batch, batch));
   Walk right(batch, oracles::broadcast_strides(right_batch, batch));
   const int64_t count = m * n == 0 ? 0 : element_count(batch);
@@ -41,19 +42,20 @@ void BatchedProduct::for_each_product(const std::function<void(const oracles::Ma
 }
 
 void declare_batched_product(OpSpec& spec, size_t right_slot) {
-  spec.rules.insert(spec.rules.end(), {{"C2", "neither a nor b is a scalar",
-       [](Draw& draw) {
-         draw.reshape_input(0, {});
-         return true;
-       }},
-      {"C3", "the inner extents are equal", break_inner_extent},
-      {"C4", "the batch shapes broadcast", [right_slot](Draw& draw) {
-         auto& inputs = draw.call().inputs;
-         std::swap(inputs[1], inputs[right_slot]);
-         const bool broken = break_broadcast(draw, 2);
-         std::swap(inputs[1], inputs[right_slot]);
-         return broken;
-       }}});
+  spec.rules.insert(spec.rules.end(),
+                    {{"C2", "neither a nor b is a scalar",
+                      [](Draw& draw) {
+                        draw.reshape_input(0, {});
+                        return true;
+                      }},
+                     {"C3", "the inner extents are equal", break_inner_extent},
+                     {"C4", "the batch shapes broadcast", [right_slot](Draw& draw) {
+                        auto& inputs = draw.call().inputs;
+                        std::swap(inputs[1], inputs[right_slot]);
+                        const bool broken = break_broadcast(draw, 2);
+                        std::swap(inputs[1], inputs[right_slot]);
+                        return broken;
+                      }}});
   const auto read = [right_slot](const Call& call) { return BatchedProduct(call, right_slot); };
   spec.features = {{"m", "rows of a", [read](const Call& call) { return read(call).m; }},
                    {"k", "the inner extent", [read](const Call& call) { return read(call).k; }},

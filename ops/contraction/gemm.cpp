@@ -13,8 +13,11 @@ oracles::MatrixProduct read_product(const Call& call) {
   call.require(a.rank() == 2 && b.rank() == 2, "C2");
   const bool turns_a = call.integer("transA") != 0;
   const bool turns_b = call.integer("transB") != 0;
-  const oracles::MatrixProduct product{.m = a.shape()[turns_a], .k = a.shape()[!turns_a], .n = b.shape()[!turns_b],
-                                       .left_transposed = turns_a, .right_transposed = turns_b};
+  const oracles::MatrixProduct product{.m = a.shape()[turns_a],
+                                       .k = a.shape()[!turns_a],
+                                       .n = b.shape()[!turns_b],
+                                       .left_transposed = turns_a,
+                                       .right_transposed = turns_b};
   call.require(product.k == b.shape()[turns_b], "C3");
   const Shape output{product.m, product.n};
   call.require(!c || oracles::broadcast_shapes(c->shape(), output) == output, "C4");
@@ -51,8 +54,10 @@ class Scaling {
     const oracles::Granularity a(call.input(0));
     const oracles::Granularity b(call.input(1));
     const Number size = std::abs(alpha.value);
-    const Number finest = std::min({a.quantum * b.quantum, alpha.quantum * a.quantum, alpha.quantum * b.quantum});
-    const double tiny = call.allowances().flush_subnormals ? working.min_normal : working.min_subnormal();
+    const Number finest =
+        std::min({a.quantum * b.quantum, alpha.quantum * a.quantum, alpha.quantum * b.quantum});
+    const double tiny =
+        call.allowances().flush_subnormals ? working.min_normal : working.min_subnormal();
     bound.refine_quantum(alpha.doubt > 0 ? 0 : alpha.quantum * a.quantum * b.quantum);
     if (finest < tiny) underflow_ = tiny * (a.largest + b.largest + size);
     operand_overflows_ = size * std::max(a.largest, b.largest) > working.max;
@@ -62,7 +67,9 @@ class Scaling {
   template <class Real>
   void apply(oracles::Terms<Real>& terms, const oracles::SumBound& bound) const {
     if (alpha_.value == 1) return;
-    if (operand_overflows_ || (largest_ < infinity && terms.magnitude + bound.error(terms) > largest_)) terms.may_overflow = true;
+    if (operand_overflows_ ||
+        (largest_ < infinity && terms.magnitude + bound.error(terms) > largest_))
+      terms.may_overflow = true;
     if (alpha_.value == 0) {
       // BLAS then leaves the operands unread, where the formula makes NaN of an infinity.
       terms = {.may_overflow = terms.may_overflow || terms.non_finite != 0};
@@ -97,18 +104,19 @@ void expect_gemm(const Call& call, Outputs outputs) {
   if (c) bound.refine_quantum(beta.doubt > 0 ? 0 : beta.quantum * oracles::Granularity(*c).quantum);
   Walk addend(output.shape(), oracles::broadcast_strides(c ? c->shape() : Shape(), output.shape()));
   oracles::with_wider_type(output.dtype(), [&]<class Real>() {
-    contraction.for_each_sum<Real>(read_product(call), [&](int64_t index, oracles::Terms<Real>& terms) {
-      scaling.apply(terms, bound);
-      const Real value = c ? c->as<Real>(addend.offset()) : 0;
-      addend.advance();
-      if (beta.value == 0) {
-        terms.may_overflow = terms.may_overflow || !std::isfinite(value);
-      } else if (value != 0) {
-        contraction.add_product<Real>(terms, value, beta.value);
-        if (std::isfinite(value)) terms.slack += beta.doubt * std::abs(value);
-      }
-      bound.expect(output, index, terms);
-    });
+    contraction.for_each_sum<Real>(
+        read_product(call), [&](int64_t index, oracles::Terms<Real>& terms) {
+          scaling.apply(terms, bound);
+          const Real value = c ? c->as<Real>(addend.offset()) : 0;
+          addend.advance();
+          if (beta.value == 0) {
+            terms.may_overflow = terms.may_overflow || !std::isfinite(value);
+          } else if (value != 0) {
+            contraction.add_product<Real>(terms, value, beta.value);
+            if (std::isfinite(value)) terms.slack += beta.doubt * std::abs(value);
+          }
+          bound.expect(output, index, terms);
+        });
   });
 }
 
@@ -116,7 +124,8 @@ void draw_factor(Draw& draw, const char* name) {
   if (!is_integral(draw.dtype())) {
     draw.real_attribute(name, 1, {1, 0, 0.5, 2, -1, 0.25, 0.35, 3, -2});
   } else if (draw.present(name)) {
-    draw.set(name, static_cast<double>(draw.integer(name, info(draw.dtype()).lowest < 0 ? -2 : 0, 3)));
+    draw.set(name,
+             static_cast<double>(draw.integer(name, info(draw.dtype()).lowest < 0 ? -2 : 0, 3)));
   }
 }
 
@@ -127,7 +136,8 @@ void draw_gemm(Draw& draw) {
   const bool turns_b = draw.flag("transB", false);
   draw.data(turns_a ? Shape{k, m} : Shape{m, k}, {.terms = k});
   draw.data(turns_b ? Shape{n, k} : Shape{k, n}, {.terms = k, .never_sparse = true});
-  if (draw.present("c", 0.8)) draw.data(draw.broadcastable_to({m, n}, 2), {.terms = k, .never_sparse = true});
+  if (draw.present("c", 0.8))
+    draw.data(draw.broadcastable_to({m, n}, 2), {.terms = k, .never_sparse = true});
   draw_factor(draw, "alpha");
   draw_factor(draw, "beta");
 }
@@ -155,21 +165,26 @@ bool break_addend(Draw& draw) {
 }  // namespace
 
 void add_gemm(Catalog& catalog) {
-  OpSpec spec = onnx_op("gemm", "Gemm", "alpha a b + beta c, with either matrix transposed", dtypes::floats() + dtypes::wide_integers());
+  OpSpec spec = onnx_op("gemm", "Gemm", "alpha a b + beta c, with either matrix transposed",
+                        dtypes::floats() + dtypes::wide_integers());
   spec.verdict =
       "As a sum of products and beta c, with alpha applied at any step: within the worst case for "
       "any order of adding, and exact where no partial sum can round. A factor of 0 may skip its "
       "operands, as in BLAS, or make NaN of their infinities. Integers are exact, and unspecified "
       "if some order overflows or a factor is no integer.";
   spec.inputs = {{"a"}, {"b"}, {"c", Role::data, true}};
-  spec.attributes = {{"alpha", 1.0}, {"beta", 1.0}, AttributeSpec::flag("transA", false), AttributeSpec::flag("transB", false)};
+  spec.attributes = {{"alpha", 1.0},
+                     {"beta", 1.0},
+                     AttributeSpec::flag("transA", false),
+                     AttributeSpec::flag("transB", false)};
   spec.rules = {{"C1", "a, b and c have one dtype"},
                 {"C2", "a and b are matrices", break_rank},
                 {"C3", "the inner extents are equal", break_inner_extent},
                 {"C4", "c broadcasts to the shape of the product", break_addend}};
-  spec.features = {{"m", "rows of the product", [](const Call& call) { return read_product(call).m; }},
-                   {"k", "the inner extent", [](const Call& call) { return read_product(call).k; }},
-                   {"n", "columns of the product", [](const Call& call) { return read_product(call).n; }}};
+  spec.features = {
+      {"m", "rows of the product", [](const Call& call) { return read_product(call).m; }},
+      {"k", "the inner extent", [](const Call& call) { return read_product(call).k; }},
+      {"n", "columns of the product", [](const Call& call) { return read_product(call).n; }}};
   spec.draw = draw_gemm;
   spec.signature = [](const Call& call) -> Signature {
     const oracles::MatrixProduct product = read_product(call);

@@ -11,7 +11,8 @@ inline constexpr std::string_view integer_product_verdict =
     "Exact, and unspecified if some order of adding overflows 32 bits.";
 inline constexpr std::string_view requantized_verdict =
     "The exact sum, scaled, rounded to nearest and saturated. The scaling may round a few times in "
-    "the scales' dtype, so a result that near a tie may go either way. Unspecified if some order of "
+    "the scales' dtype, so a result that near a tie may go either way. Unspecified if some order "
+    "of "
     "adding overflows 32 bits.";
 
 inline DTypes byte_integers() { return {DType::uint8, DType::int8}; }

@@ -18,16 +18,19 @@ class TransformError {
     underflow_ = amplification * working.min_subnormal();
     safe_ = working.max / amplification;
     for (int64_t item = 0; item < geometry.batch; ++item) {
-      for (int64_t group = 0; group < geometry.groups; ++group) images_.push_back(norm(operands.image(item, group)));
+      for (int64_t group = 0; group < geometry.groups; ++group)
+        images_.push_back(norm(operands.image(item, group)));
     }
-    for (int64_t map = 0; map < geometry.output_channels(); ++map) filters_.push_back(norm(operands.filter(map)));
+    for (int64_t map = 0; map < geometry.output_channels(); ++map)
+      filters_.push_back(norm(operands.filter(map)));
   }
 
   template <class Real>
   void add_to(oracles::Terms<Real>& terms, int64_t item, int64_t map) const {
     const Norm& x = images_[static_cast<size_t>(item * geometry_.groups + map / geometry_.maps)];
     const Norm& w = filters_[static_cast<size_t>(map)];
-    terms.slack += static_cast<Real>(relative_ * x.finite * w.finite + underflow_ * (1 + x.finite + w.finite));
+    terms.slack +=
+        static_cast<Real>(relative_ * x.finite * w.finite + underflow_ * (1 + x.finite + w.finite));
     if (x.has_others || w.has_others || std::max({x.finite, w.finite, x.finite * w.finite}) > safe_)
       terms.may_overflow = true;
   }
@@ -68,15 +71,18 @@ void expect_convolution(const Call& call, const ConvolutionForm& form, Outputs o
     transforms.emplace(call, geometry, operands);
 
   const std::vector<Window> readings = geometry.window.readings();
-  oracles::expect_some_reading(outputs, call.allowances(), readings.size(), [&](size_t reading, Outputs results) {
-    oracles::with_wider_type(results[0].dtype(), [&]<class Real>() {
-      operands.for_each_sum<Real>(readings[reading], [&](int64_t index, int64_t item, int64_t map, oracles::Terms<Real>& terms) {
-        if (bias != nullptr) contraction.add_product<Real>(terms, bias->real(map), 1);
-        if (transforms) transforms->add_to(terms, item, map);
-        contraction.bound().expect(results[0], index, terms);
+  oracles::expect_some_reading(
+      outputs, call.allowances(), readings.size(), [&](size_t reading, Outputs results) {
+        oracles::with_wider_type(results[0].dtype(), [&]<class Real>() {
+          operands.for_each_sum<Real>(
+              readings[reading],
+              [&](int64_t index, int64_t item, int64_t map, oracles::Terms<Real>& terms) {
+                if (bias != nullptr) contraction.add_product<Real>(terms, bias->real(map), 1);
+                if (transforms) transforms->add_to(terms, item, map);
+                contraction.bound().expect(results[0], index, terms);
+              });
+        });
       });
-    });
-  });
 }
 
 OpSpec convolution(OpSpec spec, Sliding sliding) {
@@ -92,7 +98,8 @@ OpSpec convolution(OpSpec spec, Sliding sliding) {
     const ConvolutionShapes shapes = draw_convolution(draw, sliding);
     draw.data(shapes.x, {.terms = shapes.terms});
     draw.data(shapes.w, {.terms = shapes.terms, .never_sparse = true});
-    if (draw.present("b", 0.6)) draw.data({shapes.output_channels}, {.terms = shapes.terms, .never_sparse = true});
+    if (draw.present("b", 0.6))
+      draw.data({shapes.output_channels}, {.terms = shapes.terms, .never_sparse = true});
   };
   spec.signature = [form](const Call& call) {
     const DType dtype = call.input(0).dtype();
@@ -100,16 +107,25 @@ OpSpec convolution(OpSpec spec, Sliding sliding) {
     call.require(call.input(1).dtype() == dtype && (!bias || bias->dtype() == dtype), "C1");
     return Convolution(call, form).signature(dtype);
   };
-  spec.reference = [form](const Call& call, Outputs outputs) { expect_convolution(call, form, outputs); };
+  spec.reference = [form](const Call& call, Outputs outputs) {
+    expect_convolution(call, form, outputs);
+  };
   return spec;
 }
 
 }  // namespace
 
 void add_conv(Catalog& catalog) {
-  catalog.add(convolution(onnx_op("conv", "Conv", "slides filters over the spatial axes", dtypes::floats()), Sliding::convolution));
-  OpSpec transposed = convolution(onnx_op("conv_transpose", "ConvTranspose", "spreads each element over a window of the output", dtypes::floats()), Sliding::transposed);
-  transposed.verdict += " So may one whose automatic pads come out negative; they may go to the end, or half to each side.";
+  catalog.add(
+      convolution(onnx_op("conv", "Conv", "slides filters over the spatial axes", dtypes::floats()),
+                  Sliding::convolution));
+  OpSpec transposed =
+      convolution(onnx_op("conv_transpose", "ConvTranspose",
+                          "spreads each element over a window of the output", dtypes::floats()),
+                  Sliding::transposed);
+  transposed.verdict +=
+      " So may one whose automatic pads come out negative; they may go to the end, or half to each "
+      "side.";
   catalog.add(std::move(transposed));
 }
 

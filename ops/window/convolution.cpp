@@ -102,11 +102,13 @@ Convolver::Convolver(const Convolution& geometry, const oracles::Contraction& co
   const int64_t channels = geometry.channels;
   const int64_t maps = geometry.maps;
   const auto in_order = [&](int64_t part, int64_t channel) { return part * channels + channel; };
-  images_ = pack(x, geometry.batch * geometry.groups, geometry.window.size(&WindowAxis::extent), in_order);
+  images_ = pack(x, geometry.batch * geometry.groups, geometry.window.size(&WindowAxis::extent),
+                 in_order);
   const bool transposed = geometry.window.sliding == Sliding::transposed;
   filters_ = pack(w, geometry.output_channels(), geometry.window.size(&WindowAxis::kernel),
                   [&](int64_t map, int64_t channel) {
-                    return transposed ? in_order(map / maps, channel) * maps + map % maps : in_order(map, channel);
+                    return transposed ? in_order(map / maps, channel) * maps + map % maps
+                                      : in_order(map, channel);
                   });
 }
 
@@ -116,7 +118,8 @@ std::span<const double> Convolver::image(int64_t index, int64_t group) const {
 }
 
 std::span<const double> Convolver::filter(int64_t map) const {
-  return std::span(filters_.values).subspan(static_cast<size_t>(map) * filters_.part_size, filters_.part_size);
+  return std::span(filters_.values)
+      .subspan(static_cast<size_t>(map) * filters_.part_size, filters_.part_size);
 }
 
 template <class Real>
@@ -142,7 +145,8 @@ void Convolver::for_each_sum(const Window& window, const ConvolvedVisitor<Real>&
     oracles::Terms<Real> terms;
     for (const Tap& tap : taps) {
       for (int64_t c = 0; c < channels && !std::isnan(terms.non_finite); ++c) {
-        contraction_.add_product<Real>(terms, x[tap.input * channels + c], w[tap.kernel * channels + c]);
+        contraction_.add_product<Real>(terms, x[tap.input * channels + c],
+                                       w[tap.kernel * channels + c]);
       }
     }
     return terms;
@@ -159,7 +163,8 @@ void Convolver::for_each_sum(const Window& window, const ConvolvedVisitor<Real>&
                                          ? careful_sum(placement.taps, x, w)
                                          : plain_sum(placement.taps, x, w);
         // Zero times an infinite weight is NaN, for a kernel that multiplies the pads.
-        if (filters_.non_finite[place] && std::ssize(placement.taps) < kernel) terms.may_overflow = true;
+        if (filters_.non_finite[place] && std::ssize(placement.taps) < kernel)
+          terms.may_overflow = true;
         visit(index, item, map, terms);
         index += positions;
       }
@@ -173,30 +178,35 @@ template void Convolver::for_each_sum(const Window&, const ConvolvedVisitor<Numb
 void declare_convolution(OpSpec& spec, const ConvolutionForm& form) {
   const bool transposed = form.sliding == Sliding::transposed;
   spec.attributes.push_back({"group", int64_t{1}});
-  spec.rules.insert(
-      spec.rules.end(),
-      {{"C2", "w has the rank of x"},
-       {"C3", "kernel_shape, if given, is the shape of w after its first two axes",
-        [form](Draw& draw) { return break_kernel_shape(draw, form.weights); }},
-       {"C4", "group is positive"},
-       {"C5", transposed ? "the first extent of w is the number of channels" : "the second extent of w, times group, is the number of channels",
-        [](Draw& draw) { return lengthen(draw, 0, 1, 1); }},
-       {"C6", "group divides the first extent of w", [form](Draw& draw) {
-          return lengthen(draw, form.weights, 0, 1) && (form.sliding != Sliding::transposed || lengthen(draw, 0, 1, 1));
-        }}});
+  spec.rules.insert(spec.rules.end(),
+                    {{"C2", "w has the rank of x"},
+                     {"C3", "kernel_shape, if given, is the shape of w after its first two axes",
+                      [form](Draw& draw) { return break_kernel_shape(draw, form.weights); }},
+                     {"C4", "group is positive"},
+                     {"C5",
+                      transposed ? "the first extent of w is the number of channels"
+                                 : "the second extent of w, times group, is the number of channels",
+                      [](Draw& draw) { return lengthen(draw, 0, 1, 1); }},
+                     {"C6", "group divides the first extent of w", [form](Draw& draw) {
+                        return lengthen(draw, form.weights, 0, 1) &&
+                               (form.sliding != Sliding::transposed || lengthen(draw, 0, 1, 1));
+                      }}});
   if (form.bias) {
-    spec.rules.push_back({"C7", "b is a list with one value for each output channel", [form](Draw& draw) {
-                            return lengthen(draw, *form.bias, 0, draw.chance("too_short", 0.5) ? -1 : 1);
-                          }});
+    spec.rules.push_back(
+        {"C7", "b is a list with one value for each output channel", [form](Draw& draw) {
+           return lengthen(draw, *form.bias, 0, draw.chance("too_short", 0.5) ? -1 : 1);
+         }});
   }
-  declare_window(spec, form.sliding, [form](const Call& call) { return Convolution(call, form).window; });
-  spec.features.insert(
-      spec.features.end(),
-      {{"channels", "input channels in each group", [form](const Call& call) { return Convolution(call, form).channels; }},
-       {"maps", "output channels in each group", [form](const Call& call) { return Convolution(call, form).maps; }},
-       {"taps", "the elements of the kernel", [form](const Call& call) {
-          return Convolution(call, form).window.size(&WindowAxis::kernel);
-        }}});
+  declare_window(spec, form.sliding,
+                 [form](const Call& call) { return Convolution(call, form).window; });
+  spec.features.insert(spec.features.end(),
+                       {{"channels", "input channels in each group",
+                         [form](const Call& call) { return Convolution(call, form).channels; }},
+                        {"maps", "output channels in each group",
+                         [form](const Call& call) { return Convolution(call, form).maps; }},
+                        {"taps", "the elements of the kernel", [form](const Call& call) {
+                           return Convolution(call, form).window.size(&WindowAxis::kernel);
+                         }}});
 }
 
 ConvolutionShapes draw_convolution(Draw& draw, Sliding sliding) {
@@ -208,8 +218,10 @@ ConvolutionShapes draw_convolution(Draw& draw, Sliding sliding) {
   const Shape kernel = draw_window(draw, sliding, x, work_for_each);
   const int64_t taps = element_count(kernel);
   // An element of the output costs as much to judge as some dozens of terms.
-  const int64_t by_output = std::max<int64_t>(channels, 1) * std::max<int64_t>(work_for_each / 32, 1);
-  int64_t maps = sample_maps(draw.random(), std::min(work_for_each / taps, by_output), channels == 1 && groups > 1);
+  const int64_t by_output =
+      std::max<int64_t>(channels, 1) * std::max<int64_t>(work_for_each / 32, 1);
+  int64_t maps = sample_maps(draw.random(), std::min(work_for_each / taps, by_output),
+                             channels == 1 && groups > 1);
   if (const Condition* condition = draw.where("maps"))
     maps = static_cast<int64_t>(draw.narrow(*condition, {0, max_elements}, DType::int64, maps));
   maps = draw.extent("maps", 0, maps);

@@ -17,7 +17,8 @@ enum class Manner : uint8_t {
 Shape plan_image(Draw& draw) {
   Random& random = draw.random();
   const bool large = draw.turn().scale != Scale::ordinary;
-  const int spatial = 1 + (large ? random.weighted({15, 65, 20}) : random.weighted({24, 54, 18, 4}));
+  const int spatial =
+      1 + (large ? random.weighted({15, 65, 20}) : random.weighted({24, 54, 18, 4}));
   Shape shape{1 + random.weighted({60, 28, 12}), sample_channels(random)};
   const double elements = draw.turn().scale == Scale::huge ? 1 << 20
                           : large                          ? 1 << 16
@@ -25,7 +26,8 @@ Shape plan_image(Draw& draw) {
   const double side = std::pow(elements / static_cast<double>(shape[0] * shape[1]), 1.0 / spatial);
   const auto sample = [&] {
     const auto most = static_cast<int64_t>(side) + 1;
-    return large ? most + random.between(0, most / 16) : random.between(1, std::min<int64_t>(most, 70) + 3);
+    return large ? most + random.between(0, most / 16)
+                 : random.between(1, std::min<int64_t>(most, 70) + 3);
   };
   const bool square = random.chance(0.3);
   for (int axis = 0; axis < spatial; ++axis)
@@ -37,8 +39,8 @@ WindowAxis any_axis(Random& random, int64_t extent) {
   WindowAxis axis{.extent = extent};
   axis.kernel = random.chance(0.1) ? std::max<int64_t>(extent + random.between(-1, 2), 1)
                                    : 1 + random.weighted({14, 26, 28, 9, 10, 3, 6, 1, 1, 1, 1});
-  axis.stride = random.chance(0.04) ? extent + random.between(1, 2)
-                                    : 1 + random.weighted({42, 32, 15, 7, 4});
+  axis.stride =
+      random.chance(0.04) ? extent + random.between(1, 2) : 1 + random.weighted({42, 32, 15, 7, 4});
   axis.dilation = random.chance(0.5) ? 1 : random.between(2, 4);
   const auto pad = [&] {
     return random.chance(0.25)   ? 0
@@ -67,9 +69,10 @@ class Planner {
   WindowAxis next(int64_t extent) {
     constexpr int attempts = 6;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      WindowAxis axis = has_previous_ && manner_ != Manner::free && manner_ != Manner::whole && attempt == 0
-                            ? previous_
-                            : sample(extent, attempt == 0 ? manner_ : Manner::free);
+      WindowAxis axis =
+          has_previous_ && manner_ != Manner::free && manner_ != Manner::whole && attempt == 0
+              ? previous_
+              : sample(extent, attempt == 0 ? manner_ : Manner::free);
       axis.extent = extent;
       if (!afford(axis)) continue;
       previous_ = axis;
@@ -98,8 +101,10 @@ class Planner {
     // Automatic padding may yet keep the whole extent.
     const int64_t output = transposed ? axis.spread() + axis.stride - 1
                                       : std::max(room, axis.extent - 1) / axis.stride + 1;
-    const double growth = static_cast<double>(output) / static_cast<double>(std::max<int64_t>(axis.extent, 1));
-    const double taps = static_cast<double>(axis.kernel) / static_cast<double>(transposed ? 1 : std::min(axis.stride, axis.kernel));
+    const double growth =
+        static_cast<double>(output) / static_cast<double>(std::max<int64_t>(axis.extent, 1));
+    const double taps = static_cast<double>(axis.kernel) /
+                        static_cast<double>(transposed ? 1 : std::min(axis.stride, axis.kernel));
     if (taps > taps_ || growth > growth_) return false;
     taps_ /= taps;
     growth_ /= std::max(growth, 0.25);
@@ -120,7 +125,8 @@ Shape draw_each(Draw& draw, const char* name, int slot, const Shape& planned, in
   constexpr int64_t most = 1 << 24;
   Shape values = planned;
   int axis = 2;
-  for (int64_t& value : values) value = draw.integer({name, axis++, slot}, least, most, [&] { return value; });
+  for (int64_t& value : values)
+    value = draw.integer({name, axis++, slot}, least, most, [&] { return value; });
   return values;
 }
 
@@ -136,7 +142,8 @@ Shape draw_list(Draw& draw, const char* name, const Shape& planned, int64_t leas
 /// Returns the sum of the two explicit pads of each axis.
 Shape draw_padding(Draw& draw, const Shape& before, const Shape& after) {
   Shape sums(before.size());
-  static constexpr std::array<std::string_view, 4> names{"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID"};
+  static constexpr std::array<std::string_view, 4> names{"NOTSET", "SAME_UPPER", "SAME_LOWER",
+                                                         "VALID"};
   if (draw.present("auto_pad", draw.where("pads") ? 0 : 0.4)) {
     const size_t picked = draw.pick("auto_pad", names);
     draw.set("auto_pad", std::string(names[picked]));
@@ -167,7 +174,8 @@ void draw_output_extents(Draw& draw, const std::vector<WindowAxis>& axes) {
     // Recorded as what is cut off, which keeps its meaning while the input shrinks.
     const int64_t least = 1 - axes[i].stride;
     const int64_t cut = draw.integer({"cut", static_cast<int>(i) + 2}, least, whole - 1, [&] {
-      return draw.random().between(draw.random().chance(0.2) ? least : 0, std::min<int64_t>(axes[i].span(), 6));
+      return draw.random().between(draw.random().chance(0.2) ? least : 0,
+                                   std::min<int64_t>(axes[i].span(), 6));
     });
     extents.push_back(whole - cut);
   }
@@ -181,14 +189,17 @@ int64_t sample_channels(Random& random) {
   return random.among({8, 8, 12, 16, 16, 24, 32, 48, 64}) + random.among({-1, 0, 0, 1});
 }
 
-Shape draw_image_shape(Draw& draw) {
+Shape draw_image_shape(Draw& draw, int least_rank) {
   const bool narrowed = draw.where("shape") || draw.where("rank") || draw.where("extent") ||
                         draw.where("elements") || draw.where("spatial_axes");
   if (draw.replaying() || narrowed || draw.random().chance(0.3))
-    return draw.shape({.least_rank = 3, .most_rank = narrowed || draw.replaying() ? max_rank : 6});
+    return draw.shape(
+        {.least_rank = least_rank, .most_rank = narrowed || draw.replaying() ? max_rank : 6});
   // The same choices as `shape` records, so that it can replay them.
   Shape shape = plan_image(draw);
-  draw.integer("rank", 3, max_rank, [&] { return std::ssize(shape); }, generators::ChoiceKind::rank);
+  draw.integer(
+      "rank", least_rank, max_rank, [&] { return std::ssize(shape); },
+      generators::ChoiceKind::rank);
   int axis = 0;
   for (int64_t& extent : shape) extent = draw.extent({"extent", axis++}, 0, extent);
   return shape;
@@ -210,17 +221,21 @@ Shape draw_window(Draw& draw, Sliding sliding, const Shape& input, int64_t most_
     return values;
   };
   Shape kernel = draw_each(draw, "kernel_shape", 0, planned(&WindowAxis::kernel), 1);
-  if (sliding == Sliding::pool || draw.present("kernel_shape", 0.5)) draw.set("kernel_shape", kernel);
+  if (sliding == Sliding::pool || draw.present("kernel_shape", 0.5))
+    draw.set("kernel_shape", kernel);
   const Shape strides = draw_list(draw, "strides", planned(&WindowAxis::stride), 1);
   const Shape dilations = draw_list(draw, "dilations", planned(&WindowAxis::dilation), 1);
   const Shape pads = draw_padding(draw, planned(&WindowAxis::before), planned(&WindowAxis::after));
   Shape output{input[0], input[1]};
   for (size_t i = 0; i < axes.size(); ++i) {
     axes[i] = {input[i + 2], kernel[i], strides[i], dilations[i]};
-    output.push_back(std::max<int64_t>(sliding == Sliding::transposed ? axes[i].spread() : (input[i + 2] + pads[i]) / strides[i], 1));
+    output.push_back(std::max<int64_t>(
+        sliding == Sliding::transposed ? axes[i].spread() : (input[i + 2] + pads[i]) / strides[i],
+        1));
   }
   // The shrinker trades extents for pads and strides, which can blow the output up.
-  if (element_count(output) / 64 > std::max<int64_t>(element_count(input), 1 << 14)) throw generators::Rejected();
+  if (element_count(output) / 64 > std::max<int64_t>(element_count(input), 1 << 14))
+    throw generators::Rejected();
   if (sliding == Sliding::pool) draw.flag("ceil_mode", false);
   if (sliding == Sliding::transposed) draw_output_extents(draw, axes);
   return kernel;

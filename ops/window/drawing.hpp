@@ -9,7 +9,7 @@ namespace opconform::ops {
 int64_t sample_channels(Random& random);
 
 /// [batch, channels, ...], as often in the proportions of a real image as in any others.
-Shape draw_image_shape(Draw& draw);
+Shape draw_image_shape(Draw& draw, int least_rank = 3);
 
 /// How many multiplications a case on this input should take at most, to keep the oracle fast.
 int64_t work_budget(Draw& draw, const Shape& input);

@@ -74,8 +74,8 @@ class Placer {
       taps.clear();
       for (const Tap& outer : taps_[depth]) {
         for (const Tap& inner : along_) {
-          taps.push_back({outer.kernel * axis.kernel + inner.kernel,
-                          outer.input * axis.extent + inner.input});
+          taps.push_back(
+              {outer.kernel * axis.kernel + inner.kernel, outer.input * axis.extent + inner.input});
         }
       }
       place(depth + 1, std::min(padded_taps, max_elements) * padded);

@@ -51,10 +51,10 @@ Real integer_power(Real base, int64_t exponent) {
 template <class Real>
 class Root {
  public:
-  Root(const Call& call, int64_t p)
-      : p_(p), arithmetic_(call.input(0).dtype(), call.allowances()) {
+  Root(const Call& call, int64_t p) : p_(p), arithmetic_(call.input(0).dtype(), call.allowances()) {
     const FloatFormat& working = arithmetic_.working();
-    const DType limits_of = working.precision == float32_format.precision ? DType::float32 : call.input(0).dtype();
+    const DType limits_of =
+        working.precision == float32_format.precision ? DType::float32 : call.input(0).dtype();
     power_ulps_ = p > 2 ? oracles::ulp_limits::pow.of(limits_of) : 0.5;
     // A kernel that scales by the largest element, to avoid overflow, rounds twice more.
     root_ulps_ = p == 1 ? 0 : 1 + (p == 2 ? oracles::ulp_limits::sqrt.of(limits_of) : power_ulps_);
@@ -63,7 +63,9 @@ class Root {
 
   Acceptable of(const oracles::Terms<Real>& powers, int64_t count) const {
     const FloatFormat& working = arithmetic_.working();
-    const double relative = oracles::accumulated_error(powers.nonzero + static_cast<int64_t>(2 * power_ulps_), working.unit_roundoff() + std::numeric_limits<Real>::epsilon());
+    const double relative =
+        oracles::accumulated_error(powers.nonzero + static_cast<int64_t>(2 * power_ulps_),
+                                   working.unit_roundoff() + std::numeric_limits<Real>::epsilon());
     const Real lost = static_cast<Real>(count) * power_ulps_ * 2 * underflow_;
     const Real error = relative * powers.sum + lost;
     const Real ideal = root(powers.sum);
@@ -77,9 +79,11 @@ class Root {
       norm.high = root(powers.sum + error);
     }
     // The exponent 1 / p is itself rounded, which costs in proportion to the result's logarithm.
-    const bool rounds_exponent = !std::has_single_bit(static_cast<uint64_t>(p_)) && ideal > 0 && !norm.overflowed;
+    const bool rounds_exponent =
+        !std::has_single_bit(static_cast<uint64_t>(p_)) && ideal > 0 && !norm.overflowed;
     const double exponent_ulps = rounds_exponent ? 0.35 * (std::abs(std::ilogb(ideal)) + 1) : 0;
-    return arithmetic_.acceptable(arithmetic_.not_negative(arithmetic_.widen(norm, root_ulps_ + exponent_ulps)));
+    return arithmetic_.acceptable(
+        arithmetic_.not_negative(arithmetic_.widen(norm, root_ulps_ + exponent_ulps)));
   }
 
  private:
@@ -118,10 +122,12 @@ void expect_averages(const Call& call, const Window& window, Outputs outputs) {
   const auto division = static_cast<int64_t>(2 * oracles::ulp_limits::divide.of(x.dtype())) + 1;
   oracles::with_wider_type(x.dtype(), [&]<class Real>() {
     for_each_pooled(call, window, [&](int64_t index, int64_t start, const Placement& placement) {
-      const auto count = static_cast<Real>(counts_pads ? placement.padded_taps : std::ssize(placement.taps));
+      const auto count =
+          static_cast<Real>(counts_pads ? placement.padded_taps : std::ssize(placement.taps));
       if (count == 0) return outputs[0].unspecified();
       auto terms = terms_of<Real>(values.data() + start, placement);
-      terms.may_overflow = terms.magnitude + std::abs(terms.sum) + 2 * bound.error(terms) > 2 * Real{working.max};
+      terms.may_overflow =
+          terms.magnitude + std::abs(terms.sum) + 2 * bound.error(terms) > 2 * Real{working.max};
       terms.sum /= count;
       terms.magnitude /= count;
       terms.slack = static_cast<Real>(terms.nonzero) * working.min_subnormal();
@@ -136,7 +142,9 @@ void expect_window_maxima(const Call& call, const Window& window, Outputs output
   const std::vector<double> values = decoded(x);
   const bool by_columns = outputs.size() > 1 && call.integer("storage_order") != 0;
   const bool flushes = call.allowances().flush_subnormals;
-  const auto seen = [&](double value) { return flushes && info(x.dtype()).format.is_subnormal(value) ? 0 : value; };
+  const auto seen = [&](double value) {
+    return flushes && info(x.dtype()).format.is_subnormal(value) ? 0 : value;
+  };
   for_each_pooled(call, window, [&](int64_t index, int64_t start, const Placement& placement) {
     const double* plane = values.data() + start;
     int64_t first = -1;
@@ -162,9 +170,11 @@ void expect_window_maxima(const Call& call, const Window& window, Outputs output
       return by_columns ? column_major(start + input, x.shape(), from) : start + input;
     };
     const Int128 got = outputs[1].got().integer(index);
-    const bool names_a_maximum = !outputs[1].is_recording() && std::ranges::any_of(placement.taps, [&](const Tap& tap) {
-      return seen(plane[tap.input]) == seen(plane[first]) && (number(tap.input, 2) == got || number(tap.input, 0) == got);
-    });
+    const bool names_a_maximum =
+        !outputs[1].is_recording() && std::ranges::any_of(placement.taps, [&](const Tap& tap) {
+          return seen(plane[tap.input]) == seen(plane[first]) &&
+                 (number(tap.input, 2) == got || number(tap.input, 0) == got);
+        });
     outputs[1].expect_integer(index, names_a_maximum ? got : number(first, 2));
   });
 }
@@ -176,14 +186,17 @@ void expect_window_norms(const Call& call, const Window& window, Outputs outputs
     std::vector<Real> powers = decoded<Real>(x);
     for (Real& value : powers) {
       // An overflow of our own must not pass for infinite input.
-      value = std::isfinite(value) ? std::min(integer_power(std::abs(value), p), std::numeric_limits<Real>::max()) : std::abs(value);
+      value = std::isfinite(value)
+                  ? std::min(integer_power(std::abs(value), p), std::numeric_limits<Real>::max())
+                  : std::abs(value);
     }
     const Root<Real> root(call, p);
     for_each_pooled(call, window, [&](int64_t index, int64_t start, const Placement& placement) {
       if (placement.taps.empty()) return outputs[0].unspecified();
       const auto terms = terms_of<Real>(powers.data() + start, placement);
-      outputs[0].expect(index, terms.non_finite == 0 ? root.of(terms, std::ssize(placement.taps))
-                                                     : Acceptable::exactly(static_cast<double>(terms.non_finite)));
+      outputs[0].expect(index, terms.non_finite == 0
+                                   ? root.of(terms, std::ssize(placement.taps))
+                                   : Acceptable::exactly(static_cast<double>(terms.non_finite)));
     });
   });
 }
