@@ -36,24 +36,33 @@ def _explicit(kernel: Sequence[int], attributes: dict[str, Any]) -> Window:
     return Window(list(kernel), strides, dilations, pads[:count], pads[count:])
 
 
-def forward_window(extents: Sequence[int], kernel: Sequence[int], attributes: dict[str, Any]) -> Window:
+def forward_window(
+    extents: Sequence[int], kernel: Sequence[int], attributes: dict[str, Any]
+) -> Window:
     """The window of a convolution or a pool over spatial axes of these extents."""
     window = _explicit(kernel, attributes)
     auto_pad = attributes.get("auto_pad", "NOTSET")
     if auto_pad.startswith("SAME"):
         axes = zip(extents, window.spans, window.strides)
-        window.share([max(span - 1 - (extent - 1) % stride, 0) for extent, span, stride in axes], auto_pad)
+        window.share(
+            [max(span - 1 - (extent - 1) % stride, 0) for extent, span, stride in axes], auto_pad
+        )
     return window
 
 
-def transposed_window(extents: Sequence[int], kernel: Sequence[int], attributes: dict[str, Any]) -> Window:
-    """Likewise for `conv_transpose`. `output_padding` is taken off `after`, which can go negative."""
+def transposed_window(
+    extents: Sequence[int], kernel: Sequence[int], attributes: dict[str, Any]
+) -> Window:
+    """Likewise for `conv_transpose`. `after` is less `output_padding`, and can be negative."""
     window = _explicit(kernel, attributes)
     auto_pad = attributes.get("auto_pad", "NOTSET")
     extras = attributes.get("output_padding", [0] * len(kernel))
     if "output_shape" in attributes or auto_pad.startswith("SAME"):
         wanted = attributes.get("output_shape") or [a * b for a, b in zip(extents, window.strides)]
         axes = zip(extents, window.strides, window.spans, extras, wanted)
-        window.share([(n - 1) * stride + span + extra - size for n, stride, span, extra, size in axes], auto_pad)
+        window.share(
+            [(n - 1) * stride + span + extra - size for n, stride, span, extra, size in axes],
+            auto_pad,
+        )
     window.after = [after - extra for after, extra in zip(window.after, extras)]
     return window

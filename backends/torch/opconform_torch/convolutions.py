@@ -27,7 +27,9 @@ def _prepare(w: Tensor, onednn: int) -> None:
     torch.backends.mkldnn.enabled = bool(onednn)
 
 
-def conv(x: Tensor, w: Tensor, b: Tensor | None = None, *, group: int = 1, onednn: int, **attributes: Any) -> Any:
+def conv(
+    x: Tensor, w: Tensor, b: Tensor | None = None, *, group: int = 1, onednn: int, **attributes: Any
+) -> Any:
     function = for_spatial_axes(x, "conv{}d")
     _prepare(w, onednn)
     window = forward_window(x.shape[2:], w.shape[2:], attributes)
@@ -38,12 +40,16 @@ def conv(x: Tensor, w: Tensor, b: Tensor | None = None, *, group: int = 1, onedn
     return function(x, w, b, window.strides, shared, window.dilations, group)
 
 
-def conv_transpose(x: Tensor, w: Tensor, b: Tensor | None = None, *, group: int = 1, onednn: int, **attributes: Any) -> Any:
+def conv_transpose(
+    x: Tensor, w: Tensor, b: Tensor | None = None, *, group: int = 1, onednn: int, **attributes: Any
+) -> Any:
     function = for_spatial_axes(x, "conv_transpose{}d")
     _prepare(w, onednn)
     window = transposed_window(x.shape[2:], w.shape[2:], attributes)
     pads, extras, crops = [], [], []
-    for before, after, stride, dilation in zip(window.before, window.after, window.strides, window.dilations):
+    for before, after, stride, dilation in zip(
+        window.before, window.after, window.strides, window.dilations
+    ):
         # PyTorch cuts both ends alike, and then gives back less than a stride or a dilation.
         pad = min(before, after + max(stride, dilation) - 1)
         if pad < 0:

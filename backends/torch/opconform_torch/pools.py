@@ -18,7 +18,9 @@ from .declaring import declare
 def _read(x: Tensor, attributes: dict[str, Any], *, dilates: bool = False) -> tuple[Window, bool]:
     """The window, and whether the count of windows rounds up."""
     window = forward_window(x.shape[2:], attributes["kernel_shape"], attributes)
-    if window.before != window.after or any(2 * pad > size for pad, size in zip(window.before, window.kernel)):
+    if window.before != window.after or any(
+        2 * pad > size for pad, size in zip(window.before, window.kernel)
+    ):
         raise NotImplementedError("PyTorch pads both ends alike, by at most half the kernel")
     if not dilates and max(window.dilations) > 1:
         raise NotImplementedError("PyTorch dilates only max_pool")
@@ -35,7 +37,9 @@ def _require_channels(x: Tensor) -> None:
 def average_pool(x: Tensor, *, count_include_pad: int = 0, **attributes: Any) -> Any:
     function = for_spatial_axes(x, "avg_pool{}d")
     window, rounds_up = _read(x, attributes)
-    return function(x, window.kernel, window.strides, window.before, rounds_up, bool(count_include_pad))
+    return function(
+        x, window.kernel, window.strides, window.before, rounds_up, bool(count_include_pad)
+    )
 
 
 def max_pool(x: Tensor, *, storage_order: int = 0, **attributes: Any) -> Any:
@@ -76,5 +80,12 @@ def global_lp_pool(x: Tensor, *, p: int = 2) -> Any:
     return torch.linalg.vector_norm(x, p, list(range(2, x.ndim)), keepdim=True)
 
 
-for _pool in (average_pool, max_pool, lp_pool, global_average_pool, global_max_pool, global_lp_pool):
+for _pool in (
+    average_pool,
+    max_pool,
+    lp_pool,
+    global_average_pool,
+    global_max_pool,
+    global_lp_pool,
+):
     declare(_pool.__name__, _pool)

@@ -8,8 +8,16 @@ from torch import Tensor
 from .declaring import declare
 
 
-def gemm(a: Tensor, b: Tensor, c: Tensor | None = None, *, alpha: float = 1, beta: float = 1,
-         out: Tensor | None = None, **transposes: int) -> Tensor:
+def gemm(
+    a: Tensor,
+    b: Tensor,
+    c: Tensor | None = None,
+    *,
+    alpha: float = 1,
+    beta: float = 1,
+    out: Tensor | None = None,
+    **transposes: int,
+) -> Tensor:
     left = a.t() if transposes.get("transA") else a
     right = b.t() if transposes.get("transB") else b
     if c is None:

@@ -28,7 +28,9 @@ def _quantized(values: Tensor, scale: Tensor, zero_point: Tensor) -> Tensor:
     """With lists, each value is for one slice along the first axis."""
     if scale.numel() == zero_point.numel() == 1:
         return torch._make_per_tensor_quantized_tensor(values, scale.item(), int(zero_point))
-    scales, zero_points = (each.flatten().expand(len(values)).contiguous() for each in (scale, zero_point))
+    scales, zero_points = (
+        each.flatten().expand(len(values)).contiguous() for each in (scale, zero_point)
+    )
     return torch._make_per_channel_quantized_tensor(values, scales.double(), zero_points.long(), 0)
 
 
@@ -46,7 +48,9 @@ def qlinear_matmul(*inputs: Tensor) -> Any:
     _require_usual_form(a, a_scale, b, y_zero_point)
     if a.ndim < 2 or b.ndim != 2:
         raise NotImplementedError("PyTorch multiplies quantised matrices by one matrix")
-    packed = torch.ops.quantized.linear_prepack(_quantized(b.t().contiguous(), b_scale, b_zero_point))
+    packed = torch.ops.quantized.linear_prepack(
+        _quantized(b.t().contiguous(), b_scale, b_zero_point)
+    )
     x = _quantized(a, a_scale, a_zero_point)
     return torch.ops.quantized.linear(x, packed, y_scale.item(), int(y_zero_point)).int_repr()
 
@@ -69,7 +73,9 @@ def qlinear_conv(*inputs: Tensor, group: int = 1, **attributes: Any) -> Any:
     weights = _quantized(w, w_scale, w_zero_point)
     packed = pack(weights, bias, window.strides, window.before, window.dilations, group)
     run = for_spatial_axes(x, "conv{}d", torch.ops.quantized)
-    return run(_quantized(x, x_scale, x_zero_point), packed, y_scale.item(), int(y_zero_point)).int_repr()
+    return run(
+        _quantized(x, x_scale, x_zero_point), packed, y_scale.item(), int(y_zero_point)
+    ).int_repr()
 
 
 declare("matmul_integer", matmul_integer, tensors=4)

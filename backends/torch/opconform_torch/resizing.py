@@ -12,8 +12,16 @@ from opconform.arguments import Array
 
 from .declaring import declare
 
-_NEAREST = {("asymmetric", "floor"): "nearest", ("half_pixel", "round_prefer_ceil"): "nearest-exact"}
-_INTERPOLATING = {("linear", 3): "linear", ("linear", 4): "bilinear", ("linear", 5): "trilinear", ("cubic", 4): "bicubic"}
+_NEAREST = {
+    ("asymmetric", "floor"): "nearest",
+    ("half_pixel", "round_prefer_ceil"): "nearest-exact",
+}
+_INTERPOLATING = {
+    ("linear", 3): "linear",
+    ("linear", 4): "bilinear",
+    ("linear", 5): "trilinear",
+    ("cubic", 4): "bicubic",
+}
 
 
 def _mode_keywords(
@@ -33,9 +41,15 @@ def _mode_keywords(
     # With antialias PyTorch follows Pillow, which leaves out what is outside and has another cubic.
     if antialias and (rank != 4 or transform != "half_pixel" or not exclude_outside):
         raise NotImplementedError("PyTorch antialiases images, with exclude_outside")
-    if mode == "cubic" and (cubic_coeff_a, exclude_outside) != ((-0.5, 1) if antialias else (-0.75, 0)):
+    if mode == "cubic" and (cubic_coeff_a, exclude_outside) != (
+        (-0.5, 1) if antialias else (-0.75, 0)
+    ):
         raise NotImplementedError("PyTorch lacks this cubic")
-    return {"mode": _INTERPOLATING[mode, rank], "align_corners": transform == "align_corners", "antialias": bool(antialias)}
+    return {
+        "mode": _INTERPOLATING[mode, rank],
+        "align_corners": transform == "align_corners",
+        "antialias": bool(antialias),
+    }
 
 
 def resize(
@@ -57,7 +71,9 @@ def resize(
     for axis, value in zip(axes or range(x.ndim), () if given is None else given.tolist()):
         wanted[axis] = value
     if not 3 <= x.ndim <= 5 or wanted[:2] != unchanged[:2] or keep_aspect_ratio_policy != "stretch":
-        raise NotImplementedError("PyTorch stretches one to three axes behind a batch and a channel axis")
+        raise NotImplementedError(
+            "PyTorch stretches one to three axes behind a batch and a channel axis"
+        )
     transform = coordinate_transformation_mode
     if transform == "pytorch_half_pixel" and 1 not in opconform.expected()[0][1][2:]:
         transform = "half_pixel"
