@@ -23,7 +23,9 @@ Signature one_hot_signature(const Call& call) {
   const auto classes = static_cast<int64_t>(depth.number(0));
   Shape shape = indices.shape();
   shape.insert(shape.begin() + static_cast<ptrdiff_t>(axis), classes);
-  return {{{values.dtype(), shape}}, classes == 0 ? Standing::trapping : Standing::valid};
+  // ONNX's text admits a scalar, and its shape inference does not.
+  const Standing standing = indices.rank() == 0 ? Standing::unsettled : Standing::valid;
+  return {{{values.dtype(), shape}}, classes == 0 ? Standing::trapping : standing};
 }
 
 /// Kernels exist for few of the pairs, so the usual dtypes come most often.
@@ -119,7 +121,7 @@ void add_one_hot(Catalog& catalog) {
                 "a new axis with the on value at each index, and the off value elsewhere");
   spec.verdict +=
       " Float indices and depths are truncated; an index that int64 cannot hold is unspecified. A "
-      "depth of 0 may be refused.";
+      "depth of 0 may be refused, as may indices of rank 0.";
   spec.inputs = {
       InputSpec::selector("indices"), {"depth", Role::parameter}, {"values", Role::parameter}};
   spec.attributes = {{"axis", int64_t{-1}}};
