@@ -82,7 +82,7 @@ Case read_case(const Field& field) {
             .variant = read_named_values(field.find("variant"))};
   if (const auto note = field.find("note")) call.note = note->text();
   if (const auto outputs = field.find("outputs"))
-    call.outputs = static_cast<int>(outputs->integer(1, 64));
+    call.outputs = static_cast<int>(outputs->integer(1, 4096));
   if (const auto in_place = field.find("in_place")) call.in_place = in_place->flag();
   if (const auto guard = field.find("guard")) call.guard_start = read_guard(*guard);
   if (const auto inputs = field.find("inputs")) {

@@ -1,6 +1,7 @@
 #include "framework/worker/call_runner.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdio>
 
@@ -8,7 +9,13 @@ namespace opconform::worker {
 namespace {
 
 constexpr int32_t largest_rank = 64;
+constexpr size_t most_outputs = 4096;
 constexpr size_t longest_message = 4096;
+
+TensorSlot& slot_at(std::deque<TensorSlot>& slots, size_t index) {
+  while (slots.size() <= index) slots.emplace_back();
+  return slots[index];
+}
 
 CallRunner& owner(const oc_call* call) { return *static_cast<CallRunner*>(call->worker); }
 
@@ -48,12 +55,12 @@ oc_call CallRunner::prepare() {
   placement_.guard_start = call_->guard_start;
   input_pointers_.clear();
   for (const wire::TensorView& view : call_->inputs) {
-    TensorSlot& slot = inputs_.at(input_pointers_.size());
+    TensorSlot& slot = slot_at(inputs_, input_pointers_.size());
     input_pointers_.push_back(view.dtype == OC_NO_DTYPE ? nullptr : &slot.load(view, placement_));
   }
   expected_pointers_.clear();
   for (const wire::TensorView& view : call_->expected) {
-    TensorSlot& slot = expected_.at(expected_pointers_.size());
+    TensorSlot& slot = slot_at(expected_, expected_pointers_.size());
     expected_pointers_.push_back(&slot.describe(view.dtype, view.shape));
   }
   attributes_.assign(call_->attributes);
@@ -97,9 +104,9 @@ bool CallRunner::plausible(size_t index, std::span<const int64_t> shape) const {
 
 void* CallRunner::provide_output(int32_t index, oc_dtype dtype, std::span<const int64_t> shape) {
   const auto place = static_cast<size_t>(index);
-  if (place >= most_tensors || oc_describe_dtype(dtype).size == 0) return nullptr;
+  if (place >= most_outputs || oc_describe_dtype(dtype).size == 0) return nullptr;
   if (result_.outputs.size() <= place) result_.outputs.resize(place + 1);
-  TensorSlot& slot = outputs_[place];
+  TensorSlot& slot = slot_at(outputs_, place);
   slot.describe(dtype, shape);
   wire::TensorView& view = result_.outputs[place];
   view = {.dtype = dtype, .shape = slot.shape()};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -22,8 +22,8 @@ class CallRunner {
   void describe_guard_fault(const void* address, std::span<char> text) const;
 
  private:
-  static constexpr size_t most_tensors = 64;
-  using Slots = std::array<TensorSlot, most_tensors>;
+  /// They grow with the calls, and a kernel's pointers into them must stay good.
+  using Slots = std::deque<TensorSlot>;
 
   struct AttributeList {
     std::vector<oc_attribute> values;

@@ -22,7 +22,10 @@ Signature window_signature(const Call& call) {
 void expect_window(const Call& call, Output& output, const Weights& weights) {
   const int64_t period = output.size() - (call.integer("periodic") != 0 ? 0 : 1);
   if (period == 0) return output.unspecified(output.size());
-  const double unit = float32_format.unit_roundoff();
+  const bool is_short = is_float(output.dtype()) && info(output.dtype()).size == 2;
+  const double unit =
+      (is_short ? oracles::working_format(output.dtype(), call.allowances()) : float32_format)
+          .unit_roundoff();
   // The angle is rounded in 2 pi, the size, the index and a product, and by a division.
   const double angle_error =
       oracles::accumulated_error(4, unit) + 2 * unit * oracles::ulp_limits::divide.single;

@@ -106,7 +106,7 @@ Signature unique_signature(const Call& call) {
     return call.has("axis") ? with_extent(x.shape(), axis, groups) : Shape{groups};
   };
   const int64_t groups = std::ssize(group_slices(call, {}).firsts);
-  const int64_t slices = slices_of(call.as_case()).extent;
+  const auto [outer, slices, inner] = slices_of(call.as_case());
   Signature signature{{{x.dtype(), shape_for(groups)},
                        {DType::int64, {groups}},
                        {DType::int64, {slices}},
@@ -116,7 +116,8 @@ Signature unique_signature(const Call& call) {
     const int64_t apart = std::ssize(group_slices(call, {.equal = false}).firsts);
     if (apart != groups) signature.alternatives = {shape_for(apart)};
   }
-  if (x.size() == 0 && slices > 0) signature.standing = Standing::trapping;
+  if (outer == 0 || inner == 0)
+    signature.standing = slices > 0 ? Standing::trapping : Standing::unsettled;
   return signature;
 }
 
@@ -153,10 +154,42 @@ Groups likeliest_groups(const Call& call, const Output& values) {
   return matches ? nan_first : equal ? usual : group_slices(call, {.equal = false});
 }
 
+/// Slices that differ only in being distinct NaNs sort in any order. Takes the kernel's, if it is
+/// one.
+void break_ties_as(const Tensor& firsts, const Call& call, Groups& groups) {
+  const Tensor& x = call.input(0);
+  const auto [outer, count, inner] = slices_of(call.as_case());
+  Groups taken = groups;
+  std::vector<bool> met(groups.firsts.size());
+  for (size_t group = 0; group < met.size(); ++group) {
+    const auto slice = static_cast<int64_t>(firsts.integer(static_cast<int64_t>(group)));
+    if (slice == groups.firsts[group]) continue;
+    if (slice < 0 || slice >= count) return;
+    const auto was = static_cast<size_t>(groups.of_slice[static_cast<size_t>(slice)]);
+    if (was == group || met[was]) return;
+    met[was] = true;
+    for (int64_t row = 0; row < outer; ++row) {
+      for (int64_t i = 0; i < inner; ++i) {
+        if (!same_value(x, (row * count + slice) * inner + i, x,
+                        (row * count + groups.firsts[group]) * inner + i))
+          return;
+      }
+    }
+    taken.firsts[group] = slice;
+    taken.of_slice[static_cast<size_t>(slice)] = static_cast<int64_t>(group);
+  }
+  for (size_t group = 0; group < met.size(); ++group) {
+    if (met[group] != (taken.firsts[group] != groups.firsts[group])) return;
+  }
+  groups = std::move(taken);
+}
+
 void expect_unique(const Call& call, Outputs outputs) {
   const Tensor& x = call.input(0);
   Output& values = outputs[0];
-  const Groups groups = likeliest_groups(call, values);
+  Groups groups = likeliest_groups(call, values);
+  if (outputs.size() > 1 && !values.is_recording() && call.integer("sorted") != 0)
+    break_ties_as(outputs[1].got(), call, groups);
   for_each_kept(call, groups, [&](int64_t index, int64_t source) {
     const bool right = !values.is_recording() && same_value(values.got(), index, x, source);
     values.expect_copy(index, right ? values.got() : x, right ? index : source);

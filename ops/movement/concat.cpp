@@ -18,7 +18,9 @@ Signature concat_signature(const Call& call) {
 }
 
 int64_t sample_part_count(Random& random) {
-  return random.chance(0.06) ? random.between(7, 70) : 1 + random.weighted({8, 42, 25, 12, 8, 5});
+  // Device kernels take their parts in batches, of up to 128.
+  if (random.chance(0.005)) return random.between(127, 130);
+  return random.chance(0.04) ? random.between(7, 70) : 1 + random.weighted({8, 42, 25, 12, 8, 5});
 }
 
 void draw_concat(Draw& draw) {
