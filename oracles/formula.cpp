@@ -41,13 +41,33 @@ Formula<Real> Formula<Real>::in_precision_of(DType dtype, Allowances allowances)
 }
 
 template <class Real>
-Interval<Real> Formula<Real>::read(const Tensor& tensor, int64_t index) const {
-  const double x = tensor.real(index);
-  const FloatFormat& format = info(tensor.dtype()).format;
+Interval<Real> Formula<Real>::held(double x, DType dtype) const {
   Value value = exactly(x);
-  if (flushes_ && format.is_subnormal(x)) value = {x, std::min(x, 0.0), std::max(x, 0.0)};
-  const bool narrows = format.precision > working().precision || format.max > working().max;
-  return narrows && std::isfinite(x) && working().nearest(x) != x ? math_.widen(value, 0.5) : value;
+  if (flushes_ && info(dtype).format.is_subnormal(x))
+    value = {x, std::min(x, 0.0), std::max(x, 0.0)};
+  return narrows(dtype) && std::isfinite(x) && working().nearest(x) != x ? math_.widen(value, 0.5)
+                                                                         : value;
+}
+
+template <class Real>
+Rounding Formula<Real>::step() const {
+  // The margin covers the reference's own rounding.
+  return {working().epsilon * (0.5 + 0x1p-8), static_cast<double>(underflow_), working().max};
+}
+
+template <class Real>
+Rounding Formula<Real>::reading(DType dtype) const {
+  Rounding rounding = narrows(dtype) ? step() : Rounding();
+  rounding.absolute += static_cast<double>(flushable(dtype));
+  return rounding;
+}
+
+template <class Real>
+Rounding Formula<Real>::storing(DType dtype) const {
+  const FloatFormat& format = info(dtype).format;
+  if (&format == &working()) return {};
+  return {format.unit_roundoff(), format.min_subnormal() + static_cast<double>(flushable(dtype)),
+          format.max};
 }
 
 template <class Real>
@@ -156,7 +176,8 @@ Interval<Real> Formula<Real>::sum(std::span<const Value> terms) const {
 template <class Real>
 Interval<Real> Formula<Real>::sum(const SumBound& bound, const Terms<Real>& terms) const {
   const Real error = bound.error(terms);
-  Value total = terms.non_finite == 0 ? loosen(exactly(terms.sum), error) : exactly(terms.non_finite);
+  Value total =
+      terms.non_finite == 0 ? loosen(exactly(terms.sum), error) : exactly(terms.non_finite);
   total.overflowed = (terms.magnitude + std::abs(terms.sum)) / 2 + error > working().max;
   return total;
 }
@@ -164,7 +185,8 @@ Interval<Real> Formula<Real>::sum(const SumBound& bound, const Terms<Real>& term
 template <class Real>
 Acceptable Formula<Real>::acceptable(const FloatFormat& format, const Value& x) const {
   if (!is_finite(x)) {
-    return x.overflowed ? Acceptable::anything() : Acceptable::exactly(static_cast<double>(x.ideal));
+    return x.overflowed ? Acceptable::anything()
+                        : Acceptable::exactly(static_cast<double>(x.ideal));
   }
   if ((x.overflowed && !strict_) || !(x.low <= x.high)) return Acceptable::anything();
   Acceptable result = Acceptable::between(format, x.ideal, x.low, x.high);

@@ -1,7 +1,7 @@
 // Interval arithmetic for formulas whose inputs may be infinite or NaN.
 #pragma once
 
-#include "oracles/interval.hpp"
+#include "oracles/estimate.hpp"
 
 namespace opconform::oracles {
 
@@ -33,11 +33,19 @@ class Formula {
   Real underflow() const { return underflow_; }
 
   /// An element as a kernel holds it: narrowed to the working format, or flushed if allowed.
-  Value read(const Tensor& tensor, int64_t index) const;
+  Value read(const Tensor& tensor, int64_t index) const {
+    const double x = tensor.real(index);
+    return flushes_ || narrows(tensor.dtype()) ? held(x, tensor.dtype()) : exactly(x);
+  }
   /// The most that flushing can take from an element of this dtype.
   Real flushable(DType dtype) const { return flushes_ ? info(dtype).format.min_normal : 0; }
   /// Where the standard has a step's result stored in `dtype`.
   Value stored(const Value& x, DType dtype) const;
+
+  // What a step, `read` and `stored` do to an `Estimate`.
+  Rounding step() const;
+  Rounding reading(DType dtype) const;
+  Rounding storing(DType dtype) const;
 
   Value add(const Value& a, const Value& b) const;
   Value subtract(const Value& a, const Value& b) const { return add(a, negate(b)); }
@@ -59,10 +67,29 @@ class Formula {
 
   Acceptable acceptable(const FloatFormat& format, const Value& x) const;
   void expect(Output& output, int64_t index, const Value& x) const {
+    if (!output.is_recording() && !x.overflowed) {
+      // What lies within the bounds passes without their being rounded to the grid, which is slow.
+      const double got = output.got().real(index);
+      const auto ideal = static_cast<double>(x.ideal);
+      if (x.low <= got && got <= x.high && std::isfinite(ideal)) {
+        return output.expect(
+            index, {.ideal = ideal,
+                    .residual = static_cast<double>(x.ideal - ideal),
+                    .low = got,
+                    .high = got,
+                    .radius = static_cast<double>(std::max(x.high - x.ideal, x.ideal - x.low))});
+      }
+    }
     output.expect(index, acceptable(output.format(), x));
   }
 
  private:
+  bool narrows(DType dtype) const {
+    const FloatFormat& format = info(dtype).format;
+    return format.precision > working().precision || format.max > working().max;
+  }
+  Value held(double x, DType dtype) const;
+
   Arithmetic<Real> math_;
   Real underflow_;
   bool flushes_;

@@ -3,25 +3,25 @@
 namespace opconform::oracles {
 
 template <class Real>
-Moments<Real> moments_of(std::span<const Real> values, DType dtype, const Formula<Real>& math) {
+Moments<Real> moments_of(std::span<const double> values, DType dtype, const Formula<Real>& math) {
   using Math = Formula<Real>;
   if (values.empty()) return {Math::indeterminate(), Math::indeterminate()};
-  if (!std::ranges::all_of(values, [](Real x) { return std::isfinite(x); })) {
-    // Either formula takes an infinity from itself.
-    const bool has_nan = std::ranges::any_of(values, [](Real x) { return std::isnan(x); });
-    const Interval<Real> both = has_nan ? Math::exactly(not_a_number) : Math::indeterminate();
-    return {both, both};
-  }
   const auto count = static_cast<Real>(values.size());
   Real total = 0;
   Real magnitude = 0;
-  for (const Real x : values) {
+  for (const double x : values) {
     total += x;
     magnitude += std::abs(x);
   }
+  if (!std::isfinite(magnitude)) {
+    // Either formula takes an infinity from itself.
+    const Interval<Real> both =
+        std::isnan(magnitude) ? Math::exactly(not_a_number) : Math::indeterminate();
+    return {both, both};
+  }
   const Real mean = total / count;
   Real squares = 0;
-  for (const Real x : values) squares += (x - mean) * (x - mean);
+  for (const double x : values) squares += (x - mean) * (x - mean);
   const Real variance = squares / count;
 
   // Every term counts, since a running mean rounds at a zero too. The further roundings are a
@@ -41,7 +41,30 @@ Moments<Real> moments_of(std::span<const Real> values, DType dtype, const Formul
           {variance, std::max<Real>(low, 0), high, squares_overflow}};
 }
 
+template <class Real>
+Interval<Real> mean_square_of(std::span<const double> values, DType dtype,
+                              const Formula<Real>& math) {
+  Real total = 0;
+  int64_t nonzero = 0;
+  for (const double x : values) {
+    total += Real{x} * x;
+    nonzero += x != 0 ? 1 : 0;
+  }
+  Interval<Real> sum = math.exactly(total);
+  if (std::isfinite(total)) {
+    // A cast, which counts twice, and the square round too.
+    const double roundoff = math.working().unit_roundoff() + std::numeric_limits<Real>::epsilon();
+    const Real lost = 2 * math.underflow() + math.flushable(dtype) * math.flushable(dtype);
+    sum = math.finite().not_negative(math.loosen(
+        sum, total * accumulated_error(nonzero + 2, roundoff) + static_cast<Real>(nonzero) * lost));
+    sum.overflowed = sum.high > math.working().max;
+  }
+  return math.mean(sum, static_cast<Real>(values.size()));
+}
+
 template Moments<double> moments_of(std::span<const double>, DType, const Formula<double>&);
-template Moments<Number> moments_of(std::span<const Number>, DType, const Formula<Number>&);
+template Moments<Number> moments_of(std::span<const double>, DType, const Formula<Number>&);
+template Interval<double> mean_square_of(std::span<const double>, DType, const Formula<double>&);
+template Interval<Number> mean_square_of(std::span<const double>, DType, const Formula<Number>&);
 
 }  // namespace opconform::oracles

@@ -54,17 +54,16 @@ void embed_value(const Op& op, Node& node) {
   node.inputs.pop_back();
 }
 
-/// With a wrong number of outputs, an invalid Split would be refused for that alone.
-void count_parts(Node& node) {
-  if (node.proto.op_type() != "Split") return;
+/// An invalid call does not say how many outputs it has. With a wrong number, it would be refused
+/// for that alone.
+int outputs_of_invalid(const Node& node) {
+  const std::string& type = node.proto.op_type();
+  if (type == "TopK") return 2;
+  if (type == "BatchNormalization") return node.integer("training_mode", 0) != 0 ? 3 : 1;
+  if (type != "Split") return 1;
   constexpr int64_t most_parts = 4096;
   const int64_t parts = node.inputs[1] ? node.inputs[1]->elements : node.integer("num_outputs", 1);
-  node.output_count = static_cast<int>(std::clamp<int64_t>(parts, 1, most_parts));
-}
-
-/// With no past, Attention has no present key and value between its other two outputs.
-int outputs_skipped_after_first(const Node& node) {
-  return node.proto.op_type() == "Attention" && node.inputs[4] == nullptr ? 2 : 0;
+  return static_cast<int>(std::clamp<int64_t>(parts, 1, most_parts));
 }
 
 }  // namespace
@@ -76,16 +75,13 @@ const Model& ModelBuilder::build(const Op& op, const oc_call& call, const ModelF
   ::onnx::GraphProto& graph = *model_.proto.mutable_graph();
   graph.set_name(op.type);
 
-  // An invalid call does not say how many outputs it has.
-  Node node{*graph.add_node(), inputs_, form.opset, std::max(call.expected_count, 1)};
+  Node node{*graph.add_node(), inputs_, form.opset, call.expected_count};
   describe_call(op, call, node);
-  if (call.expected_count == 0) count_parts(node);
+  if (call.expected_count == 0) node.output_count = outputs_of_invalid(node);
   embed_value(op, node);
   lower_to_opset(node);
-  const int skipped = outputs_skipped_after_first(node);
   connect_inputs(node.proto, form);
   for (int i = 0; i < node.output_count; ++i) {
-    for (int gap = i == 1 ? skipped : 0; gap > 0; --gap) node.proto.add_output("");
     const std::string name = fmt::format("y{}", i);
     node.proto.add_output(name);
     graph.add_output()->set_name(name);

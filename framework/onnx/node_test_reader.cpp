@@ -108,12 +108,10 @@ std::optional<StoredTensor> read_output(const ::onnx::GraphProto& graph, const s
   return read_tensor(parse<::onnx::TensorProto>(file));
 }
 
-/// Attention's spec tells from a call which of its outputs are meant. For any other op, an omitted
-/// one before the last is asked for too, or the later ones would be taken for it.
+/// An omitted output before the last is asked for too, or the later ones would be taken for it.
 std::vector<std::string> output_names(const ::onnx::NodeProto& node) {
   std::vector<std::string> names(node.output().begin(), node.output().end());
   while (!names.empty() && names.back().empty()) names.pop_back();
-  if (node.op_type() == "Attention") std::erase(names, "");
   if (names.empty()) throw Unreadable("the node has no output");
   return names;
 }

@@ -82,8 +82,12 @@ void undo_reduce_axes(Node& node) {
 void undo_single_axis(Node& node) {
   const int64_t rank = node.inputs[0] ? node.inputs[0]->rank : 0;
   const int64_t axis = node.integer("axis", -1);
-  require(rank > 0 && (axis == -1 || axis == rank - 1), "an axis other than the last");
-  if (node.find("axis") == nullptr) node.add_integer("axis", rank - 1);
+  require(axis >= -rank && axis < rank, "an axis out of range");
+  const int64_t first = axis < 0 ? axis + rank : axis;
+  require(std::ranges::all_of(abi::shape(*node.inputs[0]).subspan(static_cast<size_t>(first) + 1),
+                              [](int64_t extent) { return extent == 1; }),
+          "an axis other than the last");
+  if (node.find("axis") == nullptr && first != 1) node.add_integer("axis", first);
 }
 
 void undo_saturated_infinity(Node& node) {
@@ -173,9 +177,23 @@ void undo_attention_padding(Node& node) {
     return keys != nullptr && keys->rank > 1 ? keys->shape[keys->rank - 2] : 0;
   };
   const oc_tensor* mask = node.inputs[3];
-  require(mask == nullptr || mask->rank == 0 ||
+  require(mask == nullptr || mask->rank == 0 || mask->shape[mask->rank - 1] == 1 ||
               mask->shape[mask->rank - 1] >= length(node.inputs[1]) + length(node.inputs[4]),
           "a mask that is shorter than the keys");
+}
+
+/// The inputs from `first` to `last` used to have one dtype.
+void require_one_dtype(const Node& node, size_t first, size_t last) {
+  for (size_t i = first; i < last; ++i) {
+    require(
+        node.inputs[i] && node.inputs[i + 1] && node.inputs[i]->dtype == node.inputs[i + 1]->dtype,
+        "a parameter of another dtype");
+  }
+}
+
+void undo_training_mode(Node& node) {
+  remove_flag(node, "training_mode", 0);
+  require_one_dtype(node, 0, 4);
 }
 
 void undo_top_k_order(Node& node) {
@@ -312,7 +330,8 @@ const std::vector<Change>& changes() {
        [](Node& node) { remove_option(node, "reduction", "none"); }},
       {15, {"Shape"}, undo_shape_bounds},
       {14, {"Reshape"}, [](Node& node) { remove_flag(node, "allowzero", 0); }},
-      {14, {"BatchNormalization"}, [](Node& node) { remove_flag(node, "training_mode", 0); }},
+      {15, {"BatchNormalization"}, [](Node& node) { require_one_dtype(node, 0, 2); }},
+      {14, {"BatchNormalization"}, undo_training_mode},
       {13, {"DequantizeLinear", "QuantizeLinear"}, undo_scale_per_axis},
       {13, {"ReduceSum"}, undo_reduce_axes},
       {13, {"Hardmax", "LogSoftmax", "Softmax"}, undo_single_axis},

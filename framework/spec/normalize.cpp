@@ -141,6 +141,8 @@ const OpSpec& normalize(const Catalog& catalog, Case& call) {
   }
   const Assessment assessment = assess(spec, call);
   if (assessment.broken == nullptr) {
+    // A case need not count the outputs that are not optional.
+    if (call.outputs == 1) call.outputs = static_cast<int>(assessment.signature.outputs.size());
     check_outputs(spec, call, assessment.signature);
   } else if (!assessment.broken->breaker) {
     throw InputError(fmt::format("it breaks rule {} of {}: {}", assessment.broken->id, spec.name,

@@ -12,16 +12,16 @@ Signature attention_signature(const Call& call) {
   const DType dtype = call.input(q_slot).dtype();
   const DType value_dtype = call.input(v_slot).dtype();
   const int64_t total = form.total_length();
-  Signature signature{{{dtype, form.result().shape()}}};
-  if (form.has_past) {
-    signature.outputs.push_back({dtype, {form.k.batch, form.k.heads, total, form.k.size}});
-    signature.outputs.push_back({value_dtype, {form.v.batch, form.v.heads, total, form.v.size}});
-  }
-  signature.outputs.push_back({dtype, form.scores_shape()});
-  signature.outputs.resize(static_cast<size_t>(std::clamp(call.output_count(), 1, form.most_outputs())));
-  const bool lacks_present = form.has_past && call.output_count() < 3;
-  const bool needless_counts = !form.q.packed && (call.has("q_num_heads") || call.has("kv_num_heads"));
-  if (form.has_ambiguous_mask() || lacks_present || needless_counts || value_dtype != dtype ||
+  Signature signature{{{dtype, form.result().shape()},
+                       {dtype, {form.k.batch, form.k.heads, total, form.k.size}},
+                       {value_dtype, {form.v.batch, form.v.heads, total, form.v.size}},
+                       {dtype, form.scores_shape()}}};
+  signature.outputs.resize(static_cast<size_t>(std::clamp(call.output_count(), 1, 4)));
+  // ONNX says that past and present are used together, but exporters ask for a present alone.
+  const bool half_a_cache = form.has_past ? call.output_count() < 3 : call.output_count() > 1;
+  const bool needless_counts =
+      !form.q.packed && (call.has("q_num_heads") || call.has("kv_num_heads"));
+  if (form.has_ambiguous_mask() || half_a_cache || needless_counts || value_dtype != dtype ||
       total == 0 || form.q.size == 0)
     signature.standing = Standing::unsettled;
   return signature;
@@ -38,7 +38,8 @@ Extents plan_extents(Draw& draw) {
   const auto near_tile = [&](std::initializer_list<int64_t> tiles) {
     return random.among(tiles) + random.between(-1, 1);
   };
-  Extents plan{few(3), few(3), few(3), few(5), random.between(1, 7), random.between(0, 4), few(9), few(9)};
+  Extents plan{few(3), few(3), few(3), few(5), random.between(1, 7), random.between(0, 4),
+               few(9), few(9)};
   if (draw.turn().scale != generators::Scale::ordinary) {
     // Past the blocks of a fused kernel, along one sequence or the other.
     plan.batch = plan.kv_heads = 1;
@@ -56,18 +57,24 @@ Extents plan_extents(Draw& draw) {
   }
   if (random.chance(0.5)) plan.v_head_size = plan.head_size;
   if (random.chance(0.2)) plan.kv_length = plan.q_length;
-  if (random.chance(0.03)) *random.among({&plan.batch, &plan.q_length, &plan.kv_length, &plan.v_head_size}) = 0;
+  if (random.chance(0.03))
+    *random.among({&plan.batch, &plan.q_length, &plan.kv_length, &plan.v_head_size}) = 0;
   return plan;
 }
 
 /// Returns how many keys it covers.
 int64_t draw_mask(Draw& draw, const Shape& scores) {
   const int64_t total = scores.back();
-  const int64_t covered = total > 2 && draw.chance("short_mask", 0.15) ? draw.integer("mask_length", 2, total) : total;
+  const int64_t covered =
+      total > 1 && draw.chance("short_mask", 0.15) ? draw.integer("mask_length", 1, total) : total;
   Shape shape;
-  for (auto axis = static_cast<int>(3 - draw.integer("mask_axes", 0, 3, [&] { return draw.random().weighted({1, 6, 3, 8}); }));
+  for (auto axis =
+           static_cast<int>(3 - draw.integer("mask_axes", 0, 3,
+                                             [&] { return draw.random().weighted({1, 6, 3, 8}); }));
        axis < 3; ++axis)
-    shape.push_back(draw.chance({"mask_stretched", -1, axis}, axis == 2 ? 0.15 : 0.4) ? 1 : scores[static_cast<size_t>(axis)]);
+    shape.push_back(draw.chance({"mask_stretched", -1, axis}, axis == 2 ? 0.15 : 0.4)
+                        ? 1
+                        : scores[static_cast<size_t>(axis)]);
   shape.push_back(covered);
   if (draw.chance("boolean_mask", 0.45)) {
     draw.data(DType::boolean, shape);
@@ -84,18 +91,23 @@ void draw_attributes(Draw& draw) {
   if (draw.chance("capped", 0.4)) draw.real_attribute("softcap", 0, {1, 0, 0.5, 2, 30, 50});
   draw.integer_attribute("qk_matmul_output_mode", 0, 0, 3);
   if (draw.present("softmax_precision", 0.15))
-    draw.set("softmax_precision", std::string(name(draw.dtype_among("softmax_precision", dtypes::floats()))));
+    draw.set("softmax_precision",
+             std::string(name(draw.dtype_among("softmax_precision", dtypes::floats()))));
 }
 
 void draw_attention(Draw& draw) {
   const Extents plan = plan_extents(draw);
   const bool packed = draw.chance("packed", 0.4);
   const Heads k{draw.extent("batch", 0, plan.batch), draw.extent("kv_heads", 1, plan.kv_heads),
-                draw.extent("kv_length", 0, plan.kv_length), draw.extent("head_size", 1, plan.head_size), packed};
+                draw.extent("kv_length", 0, plan.kv_length),
+                draw.extent("head_size", 1, plan.head_size), packed};
   const Heads q{k.batch, k.heads * draw.extent("group", 1, plan.group),
                 draw.extent("q_length", 0, plan.q_length), k.size, packed};
-  const Heads v{k.batch, k.heads, k.length, draw.extent("v_head_size", 0, plan.v_head_size), packed};
-  const DType value_dtype = draw.chance("mixed_dtypes", 0.03) ? draw.dtype_among("v_dtype", dtypes::floats()) : draw.dtype();
+  const Heads v{k.batch, k.heads, k.length, draw.extent("v_head_size", 0, plan.v_head_size),
+                packed};
+  const DType value_dtype = draw.chance("mixed_dtypes", 0.03)
+                                ? draw.dtype_among("v_dtype", dtypes::floats())
+                                : draw.dtype();
   // Scores far apart make the softmax a maximum, which hides most faults.
   const double tameness = draw.random().chance(0.65) ? 1 : 0.3;
   const auto add = [&](DType dtype, const Shape& shape, double probability) {
@@ -113,10 +125,11 @@ void draw_attention(Draw& draw) {
   } else {
     draw.omit();
   }
+  const bool has_lengths = !has_past && draw.present("nonpad_kv_seqlen", 0.25);
   if (has_past) {
     add(draw.dtype(), {k.batch, k.heads, past, k.size}, tameness);
     add(value_dtype, {v.batch, v.heads, past, v.size}, 0.5);
-  } else if (draw.present("nonpad_kv_seqlen", 0.25)) {
+  } else if (has_lengths) {
     std::vector<int64_t> lengths;
     for (int sample = 0; sample < q.batch; ++sample)
       lengths.push_back(covered - draw.integer({"padding", -1, sample}, 0, covered));
@@ -129,31 +142,36 @@ void draw_attention(Draw& draw) {
     draw.set("kv_num_heads", k.heads);
   }
   draw_attributes(draw);
-  draw.outputs(has_past ? 3 : 1, has_past ? 4 : 2);
+  if (has_past || (!has_lengths && draw.chance("present_alone", 0.25))) draw.outputs(3, 4);
 }
 
 std::vector<spec::DerivedFeature> attention_features() {
   const auto feature = [](const char* name, const char* meaning, auto of) -> spec::DerivedFeature {
-    return {name, meaning, [of](const Call& call) { return static_cast<Number>(of(AttentionCall(call))); }};
+    return {name, meaning,
+            [of](const Call& call) { return static_cast<Number>(of(AttentionCall(call))); }};
   };
   using Form = const AttentionCall&;
   return {
       feature("batch", "how many samples there are", [](Form form) { return form.q.batch; }),
       feature("kv_heads", "how many heads k has", [](Form form) { return form.k.heads; }),
-      feature("group", "how many heads of q share one of k", [](Form form) { return form.q.heads / form.k.heads; }),
+      feature("group", "how many heads of q share one of k",
+              [](Form form) { return form.q.heads / form.k.heads; }),
       feature("q_length", "how many queries there are", [](Form form) { return form.q.length; }),
       feature("kv_length", "how many new keys there are", [](Form form) { return form.k.length; }),
-      feature("past_length", "how many past keys there are", [](Form form) { return form.past_length; }),
+      feature("past_length", "how many past keys there are",
+              [](Form form) { return form.past_length; }),
       feature("head_size", "the length of a query", [](Form form) { return form.q.size; }),
       feature("v_head_size", "the length of a value", [](Form form) { return form.v.size; }),
       feature("packed", "1 if q has rank 3", [](Form form) { return form.q.packed; }),
-      feature("mask_rank", "the rank of the mask, or 0", [](Form form) { return form.mask ? form.mask->rank() : 0; }),
-      feature("boolean_mask", "1 if there is a mask of bool", [](Form form) { return form.mask && form.mask->dtype() == DType::boolean; }),
-      feature("mask_shortfall", "how many keys lie past the end of the mask", [](Form form) {
-        return form.mask && form.mask->rank() > 0 ? form.total_length() - form.mask->shape().back() : 0;
-      }),
+      feature("mask_rank", "the rank of the mask, or 0",
+              [](Form form) { return form.mask ? form.mask->rank() : 0; }),
+      feature("boolean_mask", "1 if there is a mask of bool",
+              [](Form form) { return form.mask && form.mask->dtype() == DType::boolean; }),
+      feature("mask_shortfall", "how many keys lie past the end of the mask",
+              [](Form form) { return form.total_length() - form.mask_length(); }),
       feature("shared_mask_row", "1 if one row of the mask serves several queries", [](Form form) {
-        return form.mask && (form.mask->rank() < 2 ? 1 : form.mask->shape().end()[-2]) != form.q.length;
+        return form.mask &&
+               (form.mask->rank() < 2 ? 1 : form.mask->shape().end()[-2]) != form.q.length;
       })};
 }
 
@@ -165,10 +183,13 @@ void add_attention(Catalog& catalog) {
                         dtypes::floats());
   spec.verdict =
       "Within what the formula can give when each step rounds to q's dtype, adding in any order. A "
-      "causal mask lets query i see the past and new keys 0 to i. A row with every key hidden is "
-      "unspecified, as is one that meets an infinity, or a NaN at a hidden key. The outputs are y, "
-      "present_key, present_value and qk_matmul_output; with no past, y and qk_matmul_output.";
-  spec.inputs = {{"q"}, {"k"}, {"v"},
+      "causal mask lets query i see the past and new keys 0 to i; with nonpad_kv_seqlen, it may "
+      "instead end at the last key that counts. A mask of one column may be broadcast or padded. A "
+      "row with every key hidden is unspecified, as is one that meets an infinity, or a NaN at a "
+      "hidden key.";
+  spec.inputs = {{"q"},
+                 {"k"},
+                 {"v"},
                  {"attn_mask", Role::data, true},
                  {"past_key", Role::data, true},
                  {"past_value", Role::data, true},

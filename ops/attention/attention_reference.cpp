@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "ops/attention/attention_call.hpp"
+#include "ops/attention/masking.hpp"
 #include "oracles/formula.hpp"
+#include "oracles/readings.hpp"
 
 namespace opconform::ops {
 namespace {
@@ -36,38 +38,48 @@ std::vector<double> reals_of(const Tensor& tensor) {
   return values;
 }
 
+/// Relative. ONNX's function body finds the scale and its root in float32, even for float64.
+double error_of_root(Number scale) {
+  const Number root = std::sqrt(scale);
+  return root == float32_format.nearest(root) ? 0 : 4 * float32_format.unit_roundoff();
+}
+
 /// Follows ONNX's diagram for one query at a time. Each arrow in it is a tensor of q's dtype.
 template <class Real>
 class Attender {
  public:
   using Value = oracles::Interval<Real>;
 
-  Attender(const Call& call, const AttentionCall& form, const Tensor& keys, const Tensor& values)
+  Attender(const Call& call, const AttentionCall& form, const Masking& masking, const Tensor& keys,
+           const Tensor& values)
       : form_(form),
+        masking_(masking),
         dtype_(call.input(q_slot).dtype()),
         softmax_dtype_(call.has("softmax_precision") ? call.dtype("softmax_precision") : dtype_),
         value_dtype_(values.dtype()),
         math_(dtype_, call.allowances()),
-        softmax_(info(softmax_dtype_).size < info(dtype_).size ? softmax_dtype_ : dtype_, call.allowances()),
+        softmax_(info(softmax_dtype_).size < info(dtype_).size ? softmax_dtype_ : dtype_,
+                 call.allowances()),
         queries_(reals_of(call.input(q_slot))),
         keys_(reals_of(keys)),
         values_(reals_of(values)),
-        scale_(call.has("scale") ? call.real("scale") : 1 / std::sqrt(static_cast<Real>(form.q.size))),
+        scale_(call.has("scale") ? call.real("scale")
+                                 : 1 / std::sqrt(static_cast<Real>(form.q.size))),
+        scale_error_(error_of_root(scale_)),
         softcap_(call.real("softcap")),
-        causal_(call.integer("is_causal") != 0),
+
         shown_(static_cast<Stage>(call.integer("qk_matmul_output_mode"))),
-        factor_error_(call.allowances().tf32 && dtype_ == DType::float32 ? 2 * oracles::tf32_format.epsilon : 0),
-        scores_(static_cast<size_t>(form.total_length())) {
-    if (form.mask == nullptr) return;
-    Shape shape = form.scores_shape();
-    shape.back() = form.mask->shape().back();
-    mask_strides_ = oracles::broadcast_strides(form.mask->shape(), shape);
-  }
+        factor_error_(call.allowances().tf32 && dtype_ == DType::float32
+                          ? 2 * oracles::tf32_format.epsilon
+                          : 0),
+        scores_(static_cast<size_t>(form.total_length())) {}
 
   void expect(int64_t sample, int64_t head, int64_t position, Output& y, Output* scores) {
     const int64_t total = form_.total_length();
-    const int64_t first_key = (sample * form_.k.heads + head / (form_.q.heads / form_.k.heads)) * total;
-    const int64_t first_score = ((sample * form_.q.heads + head) * form_.q.length + position) * total;
+    const int64_t first_key =
+        (sample * form_.k.heads + head / (form_.q.heads / form_.k.heads)) * total;
+    const int64_t first_score =
+        ((sample * form_.q.heads + head) * form_.q.length + position) * total;
     const auto show = [&](Stage stage) {
       for (int64_t key = 0; key < total && scores != nullptr && stage == shown_; ++key)
         scores->expect(first_score + key, acceptable_score(score(key), stage));
@@ -75,9 +87,10 @@ class Attender {
     for (int64_t key = 0; key < total; ++key)
       score(key) = product(form_.q.start(sample, head, position), (first_key + key) * form_.k.size);
     show(Stage::product);
-    if (softcap_ > 0) std::ranges::transform(scores_, scores_.begin(), [&](const Value& x) { return capped(x); });
+    if (softcap_ > 0)
+      std::ranges::transform(scores_, scores_.begin(), [&](const Value& x) { return capped(x); });
     show(Stage::capped);
-    apply_masks(sample, head, position);
+    apply_masks(masking_.row(sample, head, position));
     show(Stage::masked);
     take_softmax();
     show(Stage::softmax);
@@ -99,7 +112,8 @@ class Attender {
       const double a = queries_[static_cast<size_t>(query + i)];
       const double b = keys_[static_cast<size_t>(key + i)];
       if (!std::isfinite(a) || !std::isfinite(b))
-        return std::isnan(a) || std::isnan(b) ? Value::exactly(not_a_number) : math_.indeterminate();
+        return std::isnan(a) || std::isnan(b) ? Value::exactly(not_a_number)
+                                              : math_.indeterminate();
       const Real term = Real{a} * b;
       sum += term;
       magnitude += std::abs(term);
@@ -109,37 +123,33 @@ class Attender {
     // The scale may go on the sum, or its root on each factor: then the root is rounded to the
     // dtype, as is the factor. Finding it takes two roots and a division.
     const FloatFormat& format = info(dtype_).format;
-    const Real relative = oracles::accumulated_error(nonzero + 16, math_.working().unit_roundoff()) +
-                          oracles::accumulated_error(4, format.unit_roundoff()) + factor_error_;
+    const Real relative =
+        oracles::accumulated_error(nonzero + 16, math_.working().unit_roundoff()) +
+        oracles::accumulated_error(4, format.unit_roundoff()) + factor_error_ + scale_error_;
     const Real gain = std::max<Real>(scale_, 1);
-    const Real lost = gain * (static_cast<Real>(nonzero) + factors) *
-                      (math_.underflow() + static_cast<Real>(format.min_subnormal()) + math_.flushable(dtype_));
+    const Real lost =
+        gain * (static_cast<Real>(nonzero) + factors) *
+        (math_.underflow() + static_cast<Real>(format.min_subnormal()) + math_.flushable(dtype_));
     Value result = math_.loosen(Value::exactly(sum * scale_), magnitude * scale_ * relative + lost);
-    result.overflowed = 2 * gain * magnitude > math_.working().max || (scale_ > 1 && scale_ * factors > format.max);
+    result.overflowed =
+        2 * gain * magnitude > math_.working().max || (scale_ > 1 && scale_ * factors > format.max);
     return math_.stored(result, dtype_);
   }
 
   Value capped(const Value& x) const {
     if (!std::isfinite(x.ideal)) return x;
     const Value cap = math_.finite().constant(softcap_);
-    const Value ratio = math_.stored(math_.finite().tanh(math_.stored(math_.divide(x, cap), dtype_)), dtype_);
+    const Value ratio =
+        math_.stored(math_.finite().tanh(math_.stored(math_.divide(x, cap), dtype_)), dtype_);
     return math_.stored(math_.multiply(ratio, cap), dtype_);
   }
 
-  void apply_masks(int64_t sample, int64_t head, int64_t position) {
-    const Tensor* mask = form_.mask;
-    int64_t visible = mask != nullptr ? mask->shape().back() : form_.total_length();
-    if (causal_) visible = std::min(visible, form_.past_length + position + 1);
-    if (form_.lengths != nullptr)
-      visible = std::min(visible, static_cast<int64_t>(form_.lengths->integer(sample)));
-    const int64_t row = mask == nullptr ? 0 : sample * mask_strides_[0] + head * mask_strides_[1] + position * mask_strides_[2];
-    const bool adds = mask != nullptr && mask->dtype() != DType::boolean;
+  void apply_masks(const MaskRow& row) {
     for (int64_t key = 0; key < form_.total_length(); ++key) {
       Value& x = score(key);
-      const bool in_mask = mask != nullptr && key < mask->shape().back();
-      const Value bias = adds && in_mask ? math_.read(*mask, row + key) : Value();
-      const bool hidden = key >= visible || bias.ideal == -infinity ||
-                          (in_mask && !adds && mask->integer(row + key) == 0);
+      const bool adds = row.adds_to(key);
+      const Value bias = adds ? math_.read(*form_.mask, row.index(key)) : Value();
+      const bool hidden = row.hides(key) || bias.ideal == -infinity;
       // A kernel may skip a hidden key, or add -inf to whatever its score is.
       if (x.overflowed || (hidden && (std::isnan(x.ideal) || !(bias.ideal < infinity)))) {
         x = math_.indeterminate();
@@ -201,7 +211,8 @@ class Attender {
       if (!std::isfinite(weight.ideal)) return weight;
       // Whether a weight of zero is multiplied at all is the kernel's choice.
       if (!std::isfinite(value))
-        return std::isnan(value) && weight.low > 0 ? Value::exactly(not_a_number) : math_.indeterminate();
+        return std::isnan(value) && weight.low > 0 ? Value::exactly(not_a_number)
+                                                   : math_.indeterminate();
       if (weight.high == 0 || value == 0) continue;
       sum += weight.ideal * value;
       magnitude += weight.high * std::abs(value);
@@ -209,7 +220,8 @@ class Attender {
       unweighted += std::abs(value);
       ++nonzero;
     }
-    error += magnitude * (oracles::accumulated_error(nonzero + 1, math_.working().unit_roundoff()) + factor_error_) +
+    error += magnitude * (oracles::accumulated_error(nonzero + 1, math_.working().unit_roundoff()) +
+                          factor_error_) +
              static_cast<Real>(nonzero) * (math_.underflow() + math_.flushable(value_dtype_));
     Value result = math_.loosen(Value::exactly(sum), error);
     // The sum may be taken before it is divided, with weights of up to 1.
@@ -221,11 +233,13 @@ class Attender {
     const FloatFormat& format = info(dtype_).format;
     Acceptable acceptable = math_.acceptable(format, x);
     // ONNX does not say what number hides a key.
-    if (stage == Stage::masked && x.ideal == -infinity && !x.overflowed) acceptable.high = -format.max / 2;
+    if (stage == Stage::masked && x.ideal == -infinity && !x.overflowed)
+      acceptable.high = -format.max / 2;
     return acceptable;
   }
 
   const AttentionCall& form_;
+  const Masking& masking_;
   DType dtype_;
   DType softmax_dtype_;
   DType value_dtype_;
@@ -235,11 +249,12 @@ class Attender {
   std::vector<double> keys_;
   std::vector<double> values_;
   Real scale_;
+  double scale_error_;
   Real softcap_;
-  bool causal_;
+
   Stage shown_;
   double factor_error_;  ///< Relative, from rounding the factors of a matrix product.
-  Shape mask_strides_;
+
   std::vector<Value> scores_;
 };
 
@@ -247,24 +262,29 @@ class Attender {
 
 void expect_attention(const Call& call, Outputs outputs) {
   const AttentionCall form(call);
-  const Tensor keys = joined(call.optional_input(past_key_slot), call.input(k_slot), form.k, form.past_length);
-  const Tensor values = joined(call.optional_input(past_value_slot), call.input(v_slot), form.v, form.past_length);
-  if (form.has_past && outputs.size() > 1) outputs[1].expect_copy(0, keys, 0, keys.size());
-  if (form.has_past && outputs.size() > 2) outputs[2].expect_copy(0, values, 0, values.size());
-  Output* scores = std::ssize(outputs) == form.most_outputs() ? &outputs.back() : nullptr;
-  if (form.has_ambiguous_mask() || form.q.size == 0 || form.total_length() == 0) {
-    if (scores != nullptr) scores->unspecified(scores->size());
+  const Tensor keys =
+      joined(call.optional_input(past_key_slot), call.input(k_slot), form.k, form.past_length);
+  const Tensor values =
+      joined(call.optional_input(past_value_slot), call.input(v_slot), form.v, form.past_length);
+  if (outputs.size() > 1) outputs[1].expect_copy(0, keys, 0, keys.size());
+  if (outputs.size() > 2) outputs[2].expect_copy(0, values, 0, values.size());
+  if (form.q.size == 0 || form.total_length() == 0) {
+    if (outputs.size() > 3) outputs[3].unspecified(outputs[3].size());
     return outputs[0].unspecified(outputs[0].size());
   }
-  oracles::with_wider_type(keys.dtype(), [&]<class Real>() {
-    Attender<Real> attender(call, form, keys, values);
-    for (int64_t sample = 0; sample < form.q.batch; ++sample) {
-      for (int64_t head = 0; head < form.q.heads; ++head) {
-        for (int64_t position = 0; position < form.q.length; ++position)
-          attender.expect(sample, head, position, outputs[0], scores);
+  const std::vector<Masking> readings = Masking::readings(form, call.integer("is_causal") != 0);
+  const auto expect = [&](size_t reading, Outputs some) {
+    oracles::with_wider_type(keys.dtype(), [&]<class Real>() {
+      Attender<Real> attender(call, form, readings[reading], keys, values);
+      for (int64_t sample = 0; sample < form.q.batch; ++sample) {
+        for (int64_t head = 0; head < form.q.heads; ++head) {
+          for (int64_t position = 0; position < form.q.length; ++position)
+            attender.expect(sample, head, position, some[0], some.size() > 3 ? &some[3] : nullptr);
+        }
       }
-    }
-  });
+    });
+  };
+  oracles::expect_some_reading(outputs, call.allowances(), readings.size(), expect);
 }
 
 }  // namespace opconform::ops

@@ -1,6 +1,5 @@
-#include "ops/reduction/slices.hpp"
+#include "ops/normalization/standardize.hpp"
 #include "ops/reduction/summands.hpp"
-#include "oracles/formula.hpp"
 
 namespace opconform::ops {
 namespace {
@@ -9,18 +8,20 @@ template <class Real>
 void expect_normalized(const Call& call, Output& output) {
   const Tensor& input = call.input(0);
   const bool euclidean = call.integer("p") == 2;
-  const oracles::Formula<Real> math(input.dtype(), call.allowances());
-  const Summands summands(input, euclidean ? Summand::square : Summand::magnitude, call.allowances());
-  const Rows rows = rows_of(call);
-  for (int64_t number = 0; number < rows.count(); ++number) {
-    const Row row = rows[number];
-    oracles::Terms<Real> terms;
-    for (int64_t place = 0; place < row.length; ++place) summands.add(terms, row[place]);
-    const auto total = math.sum(summands.bound(), terms);
-    const auto norm = total.high == 0 ? math.exactly(1) : euclidean ? math.sqrt(total) : total;
-    for (int64_t place = 0; place < row.length; ++place)
-      math.expect(output, row[place], math.divide(math.read(input, row[place]), norm));
-  }
+  Norm norm{input.shape(), std::vector<bool>(input.shape().size())};
+  norm.along[axis_of(call)] = true;
+  const Standardizer<Real> standardizer(call, norm);
+  const oracles::Formula<Real>& math = standardizer.math();
+  const Summands summands(input, euclidean ? Summand::square : Summand::magnitude,
+                          call.allowances());
+  std::vector<oracles::Interval<Real>> factors;
+  for_each_slice(norm.slices(), [&](int64_t /*slice*/, auto offsets) {
+    const auto total = math.sum(summands.bound(), summands.terms<Real>(offsets));
+    const auto one = math.exactly(1);
+    factors.push_back(total.high == 0 ? one
+                                      : math.divide(one, euclidean ? math.sqrt(total) : total));
+  });
+  standardizer.expect(output, std::vector<oracles::Moments<Real>>(factors.size()), factors);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "ops/normalization/standardize.hpp"
 
+#include "ops/normalization/affine.hpp"
 #include "ops/reduction/tame.hpp"
 
 namespace opconform::ops {
@@ -10,9 +11,10 @@ using oracles::Interval;
 
 /// Inputs of several dtypes may be combined in the coarsest of them.
 DType coarsest_dtype(const Call& call) {
-  return std::ranges::min(call.as_case().data_inputs(), {}, [](const Input* input) {
-           return info(input->tensor.dtype()).format.precision;
-         })->tensor.dtype();
+  return std::ranges::min(
+             call.as_case().data_inputs(), {},
+             [](const Input* input) { return info(input->tensor.dtype()).format.precision; })
+      ->tensor.dtype();
 }
 
 Walk walk_over(const Shape& view, const Shape& shape) {
@@ -41,7 +43,8 @@ Marks propagate_over_slices(const Norm& norm, const std::vector<Marks>& inputs) 
 Number largest_offset(const Call& call, const Norm& norm) {
   Number largest = 0;
   for (const auto& [mean, variance] : Standardizer<Number>(call, norm).moments()) {
-    if (mean.ideal != 0) largest = std::fmax(largest, std::abs(mean.ideal) / std::sqrt(variance.ideal));
+    if (mean.ideal != 0)
+      largest = std::fmax(largest, std::abs(mean.ideal) / std::sqrt(variance.ideal));
   }
   return largest;
 }
@@ -60,17 +63,13 @@ Standardizer<Real>::Standardizer(const Call& call, Norm norm)
 template <class Real>
 std::vector<oracles::Moments<Real>> Standardizer<Real>::moments() const {
   std::vector<Moments> all;
-  std::vector<Real> values;
-  std::vector<Value> squares;
+  std::vector<double> values;
   for_each_slice(norm_.slices(), [&](int64_t /*slice*/, auto offsets) {
-    if (norm_.centers) {
-      values.clear();
-      offsets([&](int64_t i) { values.push_back(input_.real(i)); });
-      return all.push_back(oracles::moments_of<Real>(values, input_.dtype(), first_));
-    }
-    squares.clear();
-    offsets([&](int64_t i) { squares.push_back(first_.square(first_.read(input_, i))); });
-    all.push_back({{}, first_.mean(first_.sum(squares), static_cast<Real>(squares.size()))});
+    values.clear();
+    offsets([&](int64_t i) { values.push_back(input_.real(i)); });
+    all.push_back(norm_.centers
+                      ? oracles::moments_of<Real>(values, input_.dtype(), first_)
+                      : Moments{{}, oracles::mean_square_of<Real>(values, input_.dtype(), first_)});
   });
   return all;
 }
@@ -79,30 +78,6 @@ template <class Real>
 Interval<Real> Standardizer<Real>::inverse_deviation(const Value& variance) const {
   const Value epsilon = first_.finite().constant(call_.real("epsilon"));
   return first_.divide(Value::exactly(1), first_.sqrt(first_.add(variance, epsilon)));
-}
-
-template <class Real>
-Interval<Real> Standardizer<Real>::result(const Value& x, const Value& mean, const Value& factor,
-                                          const Value& scale, const Value& bias) const {
-  // Kernels fold the formula into x * a + b, with a = factor * scale and b = bias - mean * a. That
-  // rounds x * a and mean * a before they cancel, and has its own ways to overflow and underflow.
-  if (std::isinf(scale.ideal)) return first_.indeterminate();
-  const Real operands = x.magnitude() + mean.magnitude();
-  Value y = first_.subtract(x, mean);
-  y = first_.multiply(first_.loosen(y, operands * first_.working().epsilon), factor);
-  if (norm_.stash) y = first_.stored(y, input_.dtype());
-  y = second_.multiply(y, scale);
-  if (norm_.stash && norm_.bias.tensor != nullptr) y = second_.stored(y, input_.dtype());
-  y = second_.add(y, bias);
-  if (std::isnan(y.ideal)) return y;
-  const Real gain = scale.magnitude() * std::max<Real>(factor.magnitude(), 1);
-  const Real finite_operands = std::isfinite(operands) ? operands : 0;
-  const Real finite_bias = std::isfinite(bias.ideal) ? bias.magnitude() : 0;
-  y.overflowed = y.overflowed ||
-                 gain * std::max<Real>(finite_operands, 1) + finite_bias > second_.working().max ||
-                 (std::isinf(operands) && factor.low * scale.magnitude() < second_.underflow());
-  return second_.loosen(y, finite_bias * second_.working().unit_roundoff() +
-                               (operands + factor.magnitude() + 1) * second_.underflow());
 }
 
 template <class Real>
@@ -116,18 +91,21 @@ void Standardizer<Real>::expect(Output& output, const std::vector<Moments>& mome
 template <class Real>
 void Standardizer<Real>::expect(Output& output, const std::vector<Moments>& moments,
                                 const std::vector<Value>& factors) const {
+  const Affine<Real> affine(norm_, input_.dtype(), first_, second_);
+  std::vector<Statistics<Real>> statistics;
+  statistics.reserve(moments.size());
+  for (size_t i = 0; i < moments.size(); ++i) statistics.emplace_back(moments[i].mean, factors[i]);
   Walk slice = walk_over_slices(norm_);
   Walk scale = walk_over(norm_.view, norm_.scale.shape);
   Walk bias = walk_over(norm_.view, norm_.bias.shape);
-  const auto coefficient = [&](const Tensor* tensor, const Walk& at, Real otherwise) {
-    return tensor != nullptr ? second_.read(*tensor, at.offset()) : Value::exactly(otherwise);
+  const auto coefficient = [](const Tensor* tensor, const Walk& at, double otherwise) {
+    return tensor != nullptr ? tensor->real(at.offset()) : otherwise;
   };
   for (int64_t i = 0; i < input_.size(); ++i, slice.advance(), scale.advance(), bias.advance()) {
-    const auto place = static_cast<size_t>(slice.offset());
-    second_.expect(output, i,
-                   result(first_.read(input_, i), moments[place].mean, factors[place],
-                          coefficient(norm_.scale.tensor, scale, 1),
-                          coefficient(norm_.bias.tensor, bias, 0)));
+    second_.expect(
+        output, i,
+        affine(input_.real(i), statistics[static_cast<size_t>(slice.offset())],
+               coefficient(norm_.scale.tensor, scale, 1), coefficient(norm_.bias.tensor, bias, 0)));
   }
 }
 
@@ -181,7 +159,8 @@ void draw_coefficients(Draw& draw, DType dtype, const Shape& shape) {
 }
 
 DType draw_other_float(Draw& draw, const char* name, DType usual) {
-  return draw.chance({name, -1, 0}, 0.1) ? draw.dtype_among({name, -1, 1}, dtypes::floats()) : usual;
+  return draw.chance({name, -1, 0}, 0.1) ? draw.dtype_among({name, -1, 1}, dtypes::floats())
+                                         : usual;
 }
 
 }  // namespace opconform::ops

@@ -54,9 +54,6 @@ class Standardizer {
               const std::vector<Value>& factors) const;
 
  private:
-  Value result(const Value& x, const Value& mean, const Value& factor, const Value& scale,
-               const Value& bias) const;
-
   const Call& call_;
   const Tensor& input_;
   Norm norm_;
@@ -70,9 +67,10 @@ extern template class Standardizer<Number>;
 /// Calls `work.template operator()<Real>()` with a type that has bits to spare for the whole call.
 void with_type_for_norm(const Call& call, const Norm& norm, auto work) {
   const auto inputs = call.as_case().data_inputs();
-  const bool wide = norm.stash == DType::float64 || std::ranges::any_of(inputs, [](const Input* input) {
-                      return input->tensor.dtype() == DType::float64;
-                    });
+  const bool wide =
+      norm.stash == DType::float64 || std::ranges::any_of(inputs, [](const Input* input) {
+        return input->tensor.dtype() == DType::float64;
+      });
   oracles::with_wider_type(wide ? DType::float64 : DType::float32, work);
 }
 

@@ -14,10 +14,18 @@ void Exponentials<Real>::add_up() {
   }
   if (has_nan_ || !std::isfinite(largest_)) return;
   powers_.clear();
-  for (const int64_t i : indices_) powers_.push_back(math_.exp_below(math_.read(input_, i), largest_));
+  for (const int64_t i : indices_)
+    powers_.push_back(math_.exp_below(math_.read(input_, i), largest_));
   total_ = math_.sum(powers_);
+  log_total_.reset();
+}
+
+template <class Real>
+const Interval<Real>& Exponentials<Real>::log_total() {
   // The standard's formulas take the logarithm of an exp or a quotient, each a few ULP off.
-  log_total_ = math_.log(math_.finite().widen(total_, oracles::ulp_limits::exp.single));
+  if (!log_total_)
+    log_total_ = math_.log(math_.finite().widen(total_, oracles::ulp_limits::exp.single));
+  return *log_total_;
 }
 
 template <class Real>
@@ -34,18 +42,18 @@ Interval<Real> Exponentials<Real>::softmax(int64_t place) const {
 }
 
 template <class Real>
-Interval<Real> Exponentials<Real>::log_softmax(int64_t place) const {
+Interval<Real> Exponentials<Real>::log_softmax(int64_t place) {
   if (has_nan_ || !std::isfinite(largest_)) return degenerate_share();
   const Value x = math_.read(input_, indices_[static_cast<size_t>(place)]);
-  return math_.subtract(math_.subtract(x, Value::exactly(largest_)), log_total_);
+  return math_.subtract(math_.subtract(x, Value::exactly(largest_)), log_total());
 }
 
 template <class Real>
-Interval<Real> Exponentials<Real>::log_sum() const {
+Interval<Real> Exponentials<Real>::log_sum() {
   if (has_nan_ || !std::isfinite(largest_))
     return Value::exactly(has_nan_ ? not_a_number : largest_);
   // Where it does not overflow, log(sum(exp(x))) as it stands is as good.
-  Value result = math_.finite().widen(math_.add(log_total_, Value::exactly(largest_)),
+  Value result = math_.finite().widen(math_.add(log_total(), Value::exactly(largest_)),
                                       oracles::ulp_limits::log.single);
   result.overflowed = false;
   return result;

@@ -31,12 +31,13 @@ class Exponentials {
 
   // Of the element at a place in the slice.
   Value softmax(int64_t place) const;
-  Value log_softmax(int64_t place) const;
+  Value log_softmax(int64_t place);
 
-  Value log_sum() const;
+  Value log_sum();
 
  private:
   void add_up();
+  const Value& log_total();
   /// What every share of a slice is, if its maximum is not finite or it holds a NaN.
   Value degenerate_share() const;
 
@@ -47,7 +48,7 @@ class Exponentials {
   double largest_ = 0;
   bool has_nan_ = false;
   Value total_;
-  Value log_total_;
+  std::optional<Value> log_total_;
 };
 
 extern template class Exponentials<double>;

@@ -8,7 +8,13 @@ void expect_of_integers(const Tensor& data, const Slices& slices, Output& output
   if (slices.length() == 0) return output.unspecified(output.size());
   for_each_slice(slices, [&](int64_t slice, auto offsets) {
     Number largest = -infinity;
-    offsets([&](int64_t i) { largest = std::max(largest, data.number(i)); });
+    Number least = infinity;
+    offsets([&](int64_t i) {
+      const Number x = data.number(i);
+      largest = std::max(largest, x);
+      least = std::min(least, x);
+    });
+    if (largest - least > info(data.dtype()).highest) return output.unspecified();
     double total = 0;
     offsets([&](int64_t i) {
       const auto below = static_cast<double>(data.number(i) - largest);
@@ -40,7 +46,7 @@ void add_reduce_logsumexp(Catalog& catalog) {
   spec.verdict =
       "Within what max + log(sum(exp(x - max))) can give when each step rounds, in float32 for "
       "16-bit floats. A NaN gives NaN; else +inf gives +inf, and a slice that is empty or all -inf "
-      "gives -inf. An integer may be rounded up or down.";
+      "gives -inf. An integer may be rounded up or down, and is unspecified if x - max overflows.";
   catalog.add(reduction(std::move(spec),
                         {expect_log_sums, {.thresholds = exp_thresholds, .seeks_maximum = true}}));
 }

@@ -3,6 +3,11 @@
 namespace opconform::ops {
 namespace {
 
+void store(Tensor& tensor, int64_t index, double value) {
+  if (!is_integral(tensor.dtype())) return tensor.set_real(index, value);
+  tensor.set_integer(index, static_cast<int64_t>(value));
+}
+
 void sometimes_edit(Draw& draw, double probability, auto edit) {
   if (draw.replaying() || draw.where("values") != nullptr || !draw.random().chance(probability))
     return;
@@ -15,7 +20,7 @@ void sometimes_edit(Draw& draw, double probability, auto edit) {
 
 void tame(Draw& draw, double probability, double low, double high) {
   sometimes_edit(draw, probability, [&](Tensor& tensor, int64_t i) {
-    tensor.set(i, draw.random().uniform(low, high));
+    store(tensor, i, draw.random().uniform(low, high));
   });
 }
 
@@ -28,15 +33,15 @@ void tame_factors(Draw& draw, int64_t terms) {
   sometimes_edit(draw, terms > 16 ? 0.9 : 0.5, [&](Tensor& tensor, int64_t i) {
     // The last stays, since tails get dropped.
     if (i == tensor.size() - 1 || random.chance(kept)) return;
-    tensor.set(i, (is_signed ? random.sign() : 1) * random.uniform(1 - spread, 1 + spread));
+    store(tensor, i, (is_signed ? random.sign() : 1) * random.uniform(1 - spread, 1 + spread));
   });
 }
 
 void tame_squares(Draw& draw, int64_t terms) {
   const DTypeInfo& type = info(draw.dtype());
   if (!is_integral(draw.dtype())) return;
-  const double most =
-      std::sqrt(static_cast<double>(type.highest) / static_cast<double>(std::max<int64_t>(terms, 1)));
+  const double most = std::sqrt(static_cast<double>(type.highest) /
+                                static_cast<double>(std::max<int64_t>(terms, 1)));
   tame(draw, 0.4, type.lowest < 0 ? -most : 0, most);
 }
 

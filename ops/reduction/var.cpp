@@ -24,7 +24,7 @@ void expect_variances(const Call& call, Output& output) {
   const auto freedom = math.subtract(count, math.finite().constant(call.real("correction")));
   Acceptable undefined = Acceptable::exactly(not_a_number);
   undefined.infinities = true;
-  std::vector<Real> values;
+  std::vector<double> values;
   for_each_slice(slices, [&](int64_t slice, auto offsets) {
     if (freedom.ideal <= 0) return output.expect(slice, undefined);
     values.clear();
