@@ -1,5 +1,6 @@
 # The full library has ONNX's own schemas, which check the nodes that we build.
 target_link_libraries(onnx_model_builder_test PRIVATE opconform_onnx onnx)
+add_dependencies(onnx_node_vectors_test example_c_backend)
 
 if(TARGET opconform_backend_onnxruntime)
   add_library(copy_provider MODULE copy_provider.cpp)
@@ -8,4 +9,5 @@ if(TARGET opconform_backend_onnxruntime)
   set_target_properties(copy_provider PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${OPCONFORM_TEST_BACKEND_DIR})
   add_dependencies(backends_onnxruntime_test copy_provider opconform_backend_onnxruntime)
+  add_dependencies(onnx_catalog_test opconform_backend_onnxruntime)
 endif()

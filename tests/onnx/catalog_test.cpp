@@ -1,4 +1,5 @@
-// The catalog against the schemas of the installed ONNX. OPCONFORM_OPS=conv,max_pool narrows it.
+// Whether the catalog is whole: against ONNX's schemas, ONNX Runtime's kernels and the manual.
+// OPCONFORM_OPS=conv,max_pool narrows the check of each schema.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -26,11 +27,15 @@ const std::map<std::string, std::string> left_out{
     {"Constant: attribute value_strings", "strings"},
 };
 
+Json printed_by(const std::string& library, const std::string& script) {
+  const Outcome outcome =
+      Workspace().execute({library_python(library), source_path("tests/onnx/" + script)});
+  if (outcome.exit != 0) throw std::runtime_error(outcome.output);
+  return Json::parse(outcome.output);
+}
+
 const Json& schemas() {
-  static const Json all =
-      Json::parse(Workspace()
-                      .execute({library_python("onnx"), source_path("tests/onnx/print_schemas.py")})
-                      .output);
+  static const Json all = printed_by("onnx", "print_schemas.py");
   return all;
 }
 
@@ -168,6 +173,57 @@ TEST(Catalog, DrawsEveryAttributeInputOutputAndDtypeOfTheSchemas) {
   }
   if (chosen_ops() != nullptr) return;
   EXPECT_THAT(unmet, ::testing::IsEmpty()) << "need not be left out";
+}
+
+/// The op and dtype pairs of the catalog for which ONNX Runtime registers a CPU kernel.
+std::set<std::string> cells_with_a_kernel() {
+  const Json kernels = printed_by("onnxruntime", "print_kernels.py");
+  std::set<std::string> cells;
+  for (const OpSpec* spec : catalog().all()) {
+    if (!kernels.contains(spec->onnx_name)) continue;
+    const auto data = std::ranges::find_if(spec->inputs, [](const spec::InputSpec& input) {
+      return input.role == Role::data && !input.selects;
+    });
+    const Json& kernel = kernels[spec->onnx_name];
+    const auto slot = static_cast<size_t>(data - spec->inputs.begin());
+    const bool by_input = data != spec->inputs.end() && slot < kernel["inputs"].size();
+    for (const Json& registered : by_input ? kernel["inputs"][slot] : kernel["output"]) {
+      const DType dtype = dtype_named(registered.get<std::string>());
+      if (std::ranges::count(spec->dtypes, dtype) > 0)
+        cells.insert(fmt::format("{} {}", spec->name, name(dtype)));
+    }
+  }
+  return cells;
+}
+
+TEST(Catalog, ReachesEveryCpuKernelOfOnnxRuntime) {
+  OPCONFORM_NEED_LIBRARY("onnxruntime");
+  OPCONFORM_NEED_LIBRARY("onnxruntime-cpp");
+  std::set<std::string> unreached = cells_with_a_kernel();
+  EXPECT_GT(unreached.size(), 700);
+  // Most cells show at once; the others have a kernel for only a few of their calls.
+  for (const char* cases : {"3", "100"}) {
+    std::set<std::string> ops;
+    for (const std::string& cell : unreached) ops.insert(cell.substr(0, cell.find(' ')));
+    if (ops.empty()) break;
+    const Outcome outcome =
+        Workspace().run("onnxruntime,library=" + library_file("onnxruntime", "libonnxruntime.so"),
+                        {"--op", fmt::to_string(fmt::join(ops, ",")), "--cases", cases, "--where",
+                         "broken_rule=none", "elements=1..64", "--known",
+                         source_path("backends/onnxruntime/known.json")});
+    ASSERT_LE(outcome.exit, 1) << outcome.output;
+    for (const Json& cell : outcome.report["coverage"]) {
+      if (cell["cases"] > 0)
+        unreached.erase(cell["op"].get<std::string>() + " " + cell["dtype"].get<std::string>());
+    }
+  }
+  EXPECT_EQ(fmt::to_string(fmt::join(unreached, ", ")), "");
+}
+
+TEST(Catalog, HasCurrentPagesOfOpsAndBugs) {
+  const Outcome outcome = Workspace().execute(
+      {source_path("scripts/docs"), "--check", "--program", build_path("bin/opconform")});
+  EXPECT_EQ(outcome.exit, 0) << outcome.output;
 }
 
 }  // namespace
