@@ -22,6 +22,9 @@ constexpr Lack lacks[] = {
     {"Type Error: Type 'tensor(", "the op does not take these dtypes at this opset"},
     {"is not currently registered or supported", "the runtime has no tensors of this dtype"},
     {"Unrecognized attribute", "the op lacks an attribute at this opset"},
+    // For want of a float16 kernel it tries float32 between casts, whatever dtype an attribute
+    // names.
+    {"of output arg (InsertedPrecisionFreeCast_", "no float16 kernel for these dtypes"},
 };
 
 [[noreturn]] void report(const Ort::Exception& error, bool invalid_call) {
