@@ -20,7 +20,9 @@ from .static import DIMS, Program
 def start(device: str) -> Any:
     """Returns Paddle's place for the device."""
     paddle.base.core.set_num_threads(opconform.threads())
-    # Otherwise an error in a static program starts with the Python stack that built it.
+    if device == "cpu":
+        opconform.fork_workers()
+    # The briefest form of error messages.
     paddle.set_flags({"FLAGS_call_stack_level": 0})
     try:
         return paddle.set_device(device)
@@ -41,13 +43,20 @@ def _declare(network: Network, place: Any) -> None:
         in_place=network.in_place,
         validates=network.validates,
     )
-    def kernel(*inputs: Array, graph: str, dims: str, **keywords: Any) -> Array:
+    def kernel(*inputs: Array, graph: str, dims: str, **keywords: Any) -> tuple[Array, ...]:
         with dtypes.missing_kernels_unsupported():
             if graph == "eager":
                 return eager.run(network, inputs, keywords)
             if keywords.get("in_place"):
                 raise NotImplementedError("Paddle's in-place ops are for eager mode only")
-            return Program(network, inputs, keywords, dynamic=dims == "dynamic").run(place)
+            try:
+                return Program(network, inputs, keywords, dynamic=dims == "dynamic").run(place)
+            except RuntimeError as error:
+                # A program takes bfloat16 to oneDNN, which says no more than this on a CPU without
+                # AVX-512. That is a lack if eager mode has no kernel either, as it will now say.
+                if str(error) == "std::exception" and not paddle.base.core.supports_bfloat16():
+                    eager.run(network, inputs, keywords)
+                raise
 
 
 def declare(networks: Iterable[Network]) -> None:

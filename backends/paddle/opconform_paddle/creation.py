@@ -64,7 +64,32 @@ def arange(graph: Graph, start: Array, limit: Array, delta: Array, *, arguments:
     return paddle_arange(graph, start, limit, delta, dtype=start.dtype.name, arguments=arguments)
 
 
+def linspace(
+    graph: Graph, *, start: float, stop: float, num: int, endpoint: int = 1, dtype: str = "float32"
+) -> Tensor:
+    if not endpoint:
+        raise NotImplementedError("Paddle's linspace always includes its end")
+    return paddle.linspace(start, stop, num, dtype)
+
+
+def constant_of_shape(
+    graph: Graph, shape: Array, value: Array | None = None, *, shape_as: str
+) -> Tensor:
+    fill = np.zeros((), np.float32) if value is None else value
+    extents = shape_argument(graph, tuple(shape.tolist()), shape_as)
+    return paddle.full(extents, fill.item(), dtypes.require(fill.dtype.name))
+
+
+def eye_like(graph: Graph, x: Array, *, k: int = 0, dtype: str = "") -> Tensor:
+    if k != 0:
+        raise NotImplementedError("Paddle's eye has the main diagonal only")
+    return paddle.eye(*x.shape, dtype=dtypes.require(dtype or x.dtype.name))
+
+
 NETWORKS = (
+    Network("linspace", linspace),
+    Network("constant_of_shape", constant_of_shape, SHAPE_FORMS),
+    Network("eye_like", eye_like),
     Network("assign", assign, SOURCES),
     Network("empty", empty, SHAPE_FORMS, validates=True),
     Network("arange", arange, _ARGUMENT_FORMS, validates=True),

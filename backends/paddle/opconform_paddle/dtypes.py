@@ -1,4 +1,4 @@
-"""Paddle's dtypes, and how it says that it has no kernel for one."""
+"""Paddle's dtypes, and how it says that it has no kernel for a dtype or a rank."""
 
 from __future__ import annotations
 
@@ -23,6 +23,9 @@ _NO_KERNEL = re.compile(
     r"|Check data type error for op: .*?(?=, and expected_dtype)"
     r"|op \[\S+\] kernel output args \(0\)"  # In a static program, of a kernel that was not found.
     r"|The data type of .* but received \w+"
+    # Kernels are compiled for each rank, up to a limit that they state.
+    r"|(?:The rank|The number of elements \(\d+\) of 'shape'|The input tensor X's dimensions)"
+    r" [^.]*(?:less|not be greater)[^.]* \d"
 )
 
 
@@ -49,7 +52,7 @@ def from_carrier(array: Array, name: str) -> Array:
 def missing_kernels_unsupported() -> Iterator[None]:
     try:
         yield
-    except (RuntimeError, TypeError) as error:
+    except (RuntimeError, TypeError, ValueError) as error:
         if lack := _NO_KERNEL.search(str(error)):
             raise NotImplementedError(lack[0]) from None
         raise

@@ -39,7 +39,11 @@ class Eager(Graph):
     def parameter(self, array: Array) -> Tensor:
         return self.tensor(array)
 
-    def run(self, network: Network, inputs: Sequence[Array], keywords: dict[str, Any]) -> Array:
+    def run(
+        self, network: Network, inputs: Sequence[Array], keywords: dict[str, Any]
+    ) -> tuple[Array, ...]:
         paddle.disable_static(self._place)
-        result = network.build(self, *inputs, **keywords)
-        return dtypes.from_carrier(result.numpy(), dtypes.name_of(result.dtype))
+        return tuple(
+            dtypes.from_carrier(result.numpy(), dtypes.name_of(result.dtype))
+            for result in network.outputs(self, inputs, keywords)
+        )

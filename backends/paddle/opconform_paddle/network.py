@@ -15,6 +15,8 @@ from opconform.arguments import Array
 Tensor = Any
 """A paddle.Tensor in eager mode, and a value of the program in a static graph."""
 
+Function = Callable[..., Tensor]
+
 
 class Graph(ABC):
     """Where a network is being built."""
@@ -38,10 +40,29 @@ class Graph(ABC):
 @dataclass(frozen=True)
 class Network:
     name: str
-    build: Callable[..., Tensor]
-    """Takes the Graph, the inputs as arrays, and the attributes and variants as keywords."""
+    build: Function
+    """Takes the Graph, the inputs as arrays, and the attributes and variants as keywords.
+
+    It gives a tensor, or a tuple of them.
+    """
     variants: Mapping[str, Sequence[str]] = field(default_factory=dict)
     validates: bool = False
     """Whether `build` hands all its arguments to Paddle as they are."""
     in_place: bool = False
     """Whether `build` takes `in_place=True`."""
+
+    def outputs(
+        self, graph: Graph, inputs: Sequence[Array], keywords: Mapping[str, Any]
+    ) -> tuple[Tensor, ...]:
+        built = self.build(graph, *inputs, **keywords)
+        return built if isinstance(built, tuple) else (built,)
+
+
+def direct(name: str, function: Function, *, tensors: int = 1, validates: bool = False) -> Network:
+    """`function` gets the first `tensors` inputs as tensors, and the others as NumPy arrays."""
+
+    def build(graph: Graph, *inputs: Array | None, **keywords: Any) -> Tensor:
+        data = [None if each is None else graph.tensor(each) for each in inputs[:tensors]]
+        return function(*data, *inputs[tensors:], **keywords)
+
+    return Network(name, build, validates=validates)

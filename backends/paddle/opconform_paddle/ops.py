@@ -1,5 +1,33 @@
 """Every op that Paddle has."""
 
-from . import arithmetic, creation, padding, sampling
+from . import (
+    activations,
+    creation,
+    elementwise,
+    indexing,
+    losses,
+    movement,
+    normalization,
+    padding,
+    products,
+    reductions,
+    resizing,
+    sampling,
+    windows,
+)
 
-NETWORKS = (*creation.NETWORKS, *padding.NETWORKS, *arithmetic.NETWORKS, *sampling.NETWORKS)
+NETWORKS = (
+    *activations.NETWORKS,
+    *creation.NETWORKS,
+    *elementwise.NETWORKS,
+    *indexing.NETWORKS,
+    *losses.NETWORKS,
+    *movement.NETWORKS,
+    *normalization.NETWORKS,
+    *padding.NETWORKS,
+    *products.NETWORKS,
+    *reductions.NETWORKS,
+    *resizing.NETWORKS,
+    *sampling.NETWORKS,
+    *windows.NETWORKS,
+)

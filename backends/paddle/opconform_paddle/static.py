@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import paddle
@@ -17,6 +19,16 @@ DIMS = {"dims": ("static", "dynamic")}
 _UNKNOWN = -1
 
 
+@contextmanager
+def _no_python_stacks() -> Iterator[None]:
+    """Each op would keep the stack that built it, which is slow, and begin its errors with that."""
+    sys.tracebacklimit = 0
+    try:
+        yield
+    finally:
+        del sys.tracebacklimit
+
+
 class Program(Graph):
     """With `dynamic`, the extents of data inputs are left open until it runs."""
 
@@ -28,8 +40,11 @@ class Program(Graph):
         self.inputs: list[Tensor] = []
         paddle.enable_static()
         self.program = paddle.static.Program()
-        with paddle.static.program_guard(self.program, paddle.static.Program()):
-            self.output = network.build(self, *inputs, **keywords)
+        with (
+            _no_python_stacks(),
+            paddle.static.program_guard(self.program, paddle.static.Program()),
+        ):
+            self.outputs = network.outputs(self, inputs, keywords)
 
     def _input(self, array: Array, shape: Sequence[int]) -> Tensor:
         if array.dtype.name.startswith("float8"):
@@ -45,14 +60,20 @@ class Program(Graph):
     def parameter(self, array: Array) -> Tensor:
         return self._input(array, array.shape)
 
-    def run(self, place: Any) -> Array:
-        dtype, shape = dtypes.name_of(self.output.dtype), tuple(self.output.shape)
-        (result,) = paddle.static.Executor(place).run(
-            self.program, feed=self.feed, fetch_list=[self.output], scope=paddle.static.Scope()
+    def run(self, place: Any) -> tuple[Array, ...]:
+        inferred = [(dtypes.name_of(each.dtype), tuple(each.shape)) for each in self.outputs]
+        with _no_python_stacks():
+            results = paddle.static.Executor(place).run(
+                self.program, feed=self.feed, fetch_list=self.outputs, scope=paddle.static.Scope()
+            )
+        return tuple(
+            self._held_to_inference(index, dtypes.from_carrier(result, dtype), dtype, shape)
+            for index, (result, (dtype, shape)) in enumerate(zip(results, inferred))
         )
-        return self._held_to_inference(dtypes.from_carrier(result, dtype), dtype, shape)
 
-    def _held_to_inference(self, result: Array, dtype: str, shape: tuple[int, ...]) -> Array:
+    def _held_to_inference(
+        self, index: int, result: Array, dtype: str, shape: tuple[int, ...]
+    ) -> Array:
         """Where the two differ, gives the judge the wrong one: the result or what was inferred."""
         if len(shape) == result.ndim and not self.shape_is_known:
             shape = tuple(ran if e == _UNKNOWN else e for e, ran in zip(shape, result.shape))
@@ -63,4 +84,5 @@ class Program(Graph):
             f"Paddle inferred {dtype}{list(shape)} before the program ran, "
             f"and the run gave {result.dtype}{list(result.shape)}"
         )
-        return result if inferred in opconform.expected() else opconform.output(*inferred)
+        is_right = inferred in opconform.expected()[index : index + 1]
+        return result if is_right else opconform.output(*inferred, index)

@@ -71,13 +71,17 @@ class _Pipeline:
         executor = paddle.static.Executor(self._place)
         with tempfile.TemporaryDirectory(prefix="opconform-") as folder:
             paddle.static.save_inference_model(
-                f"{folder}/model", built.inputs, [built.output], executor, program=built.program
+                f"{folder}/model",
+                built.inputs,
+                list(built.outputs),
+                executor,
+                program=built.program,
             )
             return self._exporter.export(Path(folder, "model.json"), opset)
 
-    def run(self, export: Export, built: Program, opset: int) -> Array:
+    def run(self, export: Export, built: Program, opset: int) -> tuple[Array, ...]:
         if any(
-            dtypes.name_of(given.dtype) not in _DTYPES for given in (*built.inputs, built.output)
+            dtypes.name_of(given.dtype) not in _DTYPES for given in (*built.inputs, *built.outputs)
         ):
             raise NotImplementedError("ONNX Runtime's Python interface lacks bfloat16 and float8")
         ops = built.program.global_block().ops
@@ -112,7 +116,9 @@ def _declare(export: Export, pipeline: _Pipeline) -> None:
         },
         strided=False,
     )
-    def kernel(*inputs: Array, opset: int, dims: str, control: str, **keywords: Any) -> Array:
+    def kernel(
+        *inputs: Array, opset: int, dims: str, control: str, **keywords: Any
+    ) -> tuple[Array, ...]:
         with dtypes.missing_kernels_unsupported():
             if control == "eager":
                 return pipeline.eager.run(network, inputs, keywords)

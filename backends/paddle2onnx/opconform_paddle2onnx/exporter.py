@@ -7,6 +7,7 @@ a crash, and cost a restart; here it costs a fork, and its last words say which 
 from __future__ import annotations
 
 import ctypes
+import functools
 import multiprocessing
 import os
 import re
@@ -23,6 +24,7 @@ _PR_SET_PDEATHSIG = 1
 _COMPLAINT = re.compile(r"\[ERROR\]\s*([^\n\x1b]+)")
 _LACK = re.compile(
     r"Due to the unsupported operators|Unsupported data type|Only support data type of \S+"
+    r"|(?<=\] )[^\[\]\n]+(?=\n.*There are unsupported features)"
 )
 
 
@@ -39,8 +41,12 @@ def _serve(connection: Connection, log: int) -> None:
 
 class Exporter:
     def __init__(self) -> None:
-        self._log = os.memfd_create("paddle2onnx-log")
         self._running: tuple[BaseProcess, Connection] | None = None
+
+    @functools.cached_property
+    def _log(self) -> int:
+        """Made on first use, so that workers forked from one origin do not share it."""
+        return os.memfd_create("paddle2onnx-log")
 
     def _start(self) -> tuple[BaseProcess, Connection]:
         context = multiprocessing.get_context("fork")

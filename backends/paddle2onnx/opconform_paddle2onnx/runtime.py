@@ -18,12 +18,11 @@ class Runtime:
         # The graph is to run as it was exported.
         self._options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
 
-    def run(self, model: bytes, feed: dict[str, Array]) -> Array:
+    def run(self, model: bytes, feed: dict[str, Array]) -> tuple[Array, ...]:
         try:
             session = onnxruntime.InferenceSession(model, self._options, ["CPUExecutionProvider"])
         except errors.NotImplemented as error:
             lack = str(error).rpartition(" : ")[2].partition(" node with name")[0]
             raise NotImplementedError(f"ONNX Runtime: {lack}") from None
         used = {given.name: feed[given.name] for given in session.get_inputs()}
-        result: Array = session.run(None, used)[0]
-        return result
+        return tuple(session.run(None, used))

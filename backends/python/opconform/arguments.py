@@ -48,3 +48,25 @@ def require_elements_to_reduce(shape: Sequence[int], axes: list[int] | None) -> 
     empty = {axis for axis, extent in enumerate(shape) if extent == 0}
     if any(axes is None or axis in axes or axis - len(shape) in axes for axis in empty):
         raise NotImplementedError("the library has no result for a reduction of no elements")
+
+
+def resized_spatial_axes(
+    shape: Sequence[int],
+    scales: Array | None,
+    sizes: Array | None,
+    axes: Sequence[int] | None,
+    keep_aspect_ratio_policy: str,
+) -> tuple[str, list[Any]]:
+    """The keyword of an `interpolate`, "size" or "scale_factor", and its value for `resize`."""
+    by_sizes = sizes is not None and sizes.size > 0
+    given = sizes if by_sizes else scales
+    unchanged: list[Any] = list(shape) if by_sizes else [1.0] * len(shape)
+    wanted = unchanged.copy()
+    for axis, value in zip(axes or range(len(shape)), () if given is None else given.tolist()):
+        wanted[axis] = value
+    is_spatial = 3 <= len(shape) <= 5 and wanted[:2] == unchanged[:2]
+    if not is_spatial or keep_aspect_ratio_policy != "stretch":
+        raise NotImplementedError(
+            "the library stretches one to three axes behind a batch and a channel axis"
+        )
+    return "size" if by_sizes else "scale_factor", wanted[2:]

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 import opconform
-from opconform.arguments import Array
+from opconform.arguments import Array, resized_spatial_axes
 
 from .declaring import declare
 
@@ -64,21 +64,12 @@ def resize(
     **modes: Any,
 ) -> Any:
     modes.pop("extrapolation_value", None)
-    by_sizes = sizes is not None and sizes.size > 0
-    given = sizes if by_sizes else scales
-    unchanged = list(x.shape) if by_sizes else [1.0] * x.ndim
-    wanted = unchanged.copy()
-    for axis, value in zip(axes or range(x.ndim), () if given is None else given.tolist()):
-        wanted[axis] = value
-    if not 3 <= x.ndim <= 5 or wanted[:2] != unchanged[:2] or keep_aspect_ratio_policy != "stretch":
-        raise NotImplementedError(
-            "PyTorch stretches one to three axes behind a batch and a channel axis"
-        )
+    keyword, spatial = resized_spatial_axes(x.shape, scales, sizes, axes, keep_aspect_ratio_policy)
     transform = coordinate_transformation_mode
     if transform == "pytorch_half_pixel" and 1 not in opconform.expected()[0][1][2:]:
         transform = "half_pixel"
     keywords = _mode_keywords(x.ndim, transform, **modes)
-    keywords["size" if by_sizes else "scale_factor"] = wanted[2:]
+    keywords[keyword] = spatial
     return functional.interpolate(x, **keywords)
 
 
