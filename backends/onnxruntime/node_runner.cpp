@@ -21,6 +21,9 @@ constexpr Lack lacks[] = {
     {"fallback to CPU EP has been explicitly disabled", "the provider would fall back to the CPU"},
     {"Type Error: Type 'tensor(", "the op does not take these dtypes at this opset"},
     {"is not currently registered or supported", "the runtime has no tensors of this dtype"},
+    {"Unsupported pooling size", "no kernel pools more than three axes"},
+    {"Unsupported kernel dimension", "no kernel pools more than three axes"},
+    {"' mode only supports", "no kernel interpolates along these axes"},
     {"Unrecognized attribute", "the op lacks an attribute at this opset"},
     // For want of a float16 kernel it tries float32 between casts, whatever dtype an attribute
     // names.

@@ -11,6 +11,12 @@ bool overflows_accumulator(const oracles::Terms<double>& terms) {
 
 bool is_power_of_two(double x) { return std::abs(x) == std::ldexp(1.0, std::ilogb(x)); }
 
+double largest_magnitude(const Tensor& values) {
+  double largest = 0;
+  for (int64_t i = 0; i < values.size(); ++i) largest = std::max(largest, std::abs(values.real(i)));
+  return largest;
+}
+
 /// A list of zero points goes round the dtype in equal steps, so that two choices make it.
 void draw_zero_point(Draw& draw, const char* name, DType dtype, const Shape& shape) {
   Tensor zero_point(dtype, shape);
@@ -80,18 +86,20 @@ bool has_quantized_dtypes(const Call& call, const DTypes& values, const DTypes& 
          call.input(4).dtype() == scale && call.input(6).dtype() == scale;
 }
 
-void declare_quantized_features(OpSpec& spec, size_t right, size_t left_zero, size_t right_zero) {
-  const auto count = [](size_t slot) {
-    return [slot](const Call& call) {
-      return call.optional_input(slot) ? call.input(slot).size() : 1;
-    };
-  };
+void declare_quantized_features(OpSpec& spec, size_t right) {
   spec.features.insert(
       spec.features.end(),
       {{"second_signed", "1 if the second operand's dtype has a sign, else 0",
         [right](const Call& call) { return info(call.input(right).dtype()).lowest < 0; }},
-       {"first_zero_points", "how many zero points the first operand has", count(left_zero)},
-       {"second_zero_points", "how many zero points the second operand has", count(right_zero)}});
+       {"largest_product", "of a stored value of each operand, in magnitude",
+        [right](const Call& call) {
+          return largest_magnitude(call.input(0)) * largest_magnitude(call.input(right));
+        }}});
+}
+
+spec::DerivedFeature zero_point_feature(const char* name, size_t slot) {
+  return {name, "1 if there is a zero point for each, else 0",
+          [slot](const Call& call) { return !is_single(call.optional_input(slot)); }};
 }
 
 Tensor centered(const Tensor& values, const Tensor* zero_point, const Shape& as) {

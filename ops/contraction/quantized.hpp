@@ -29,8 +29,10 @@ bool is_quantized(const Tensor& values, const Tensor* zero_point, const DTypes& 
 std::vector<InputSpec> quantized_inputs(const std::string& left, const std::string& right);
 bool has_quantized_dtypes(const Call& call, const DTypes& values, const DTypes& scales);
 
-/// Adds features, given the slots of the second operand and of the two zero points.
-void declare_quantized_features(OpSpec& spec, size_t right, size_t left_zero, size_t right_zero);
+/// Adds the features of the two operands, given the second's slot.
+void declare_quantized_features(OpSpec& spec, size_t right);
+/// A feature that says whether the zero point in `slot` is a list.
+spec::DerivedFeature zero_point_feature(const char* name, size_t slot);
 
 /// `values` less their zero point, in float64. With the shape `as`, that broadcasts to them.
 Tensor centered(const Tensor& values, const Tensor* zero_point, const Shape& as);

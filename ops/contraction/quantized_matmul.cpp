@@ -64,7 +64,9 @@ OpSpec matmul_integer() {
   declare_batched_product(spec, 1);
   spec.rules.push_back({"C5", "a zero point has one value, or one for each row of a or column of b",
                         [](Draw& draw) { return break_parameter_count(draw, {3}); }});
-  declare_quantized_features(spec, 1, 2, 3);
+  declare_quantized_features(spec, 1);
+  spec.features.push_back(zero_point_feature("per_row", 2));
+  spec.features.push_back(zero_point_feature("per_column", 3));
   spec.draw = [](Draw& draw) {
     const auto [left, right] = draw_batched_product(draw);
     draw.data(left);
@@ -142,7 +144,9 @@ OpSpec qlinear_matmul() {
   spec.rules.push_back(
       {"C5", "a scale or zero point has one value, or one for each row of a or column of b",
        [](Draw& draw) { return break_parameter_count(draw, {4, 5}); }});
-  declare_quantized_features(spec, 3, 2, 5);
+  declare_quantized_features(spec, 3);
+  spec.features.push_back(zero_point_feature("per_row", 2));
+  spec.features.push_back(zero_point_feature("per_column", 5));
   spec.draw = draw_qlinear_matmul;
   spec.signature = [](const Call& call) -> Signature {
     call.require(has_quantized_dtypes(call, quantized_dtypes(), scale_dtypes()), "C1");

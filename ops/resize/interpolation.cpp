@@ -127,12 +127,17 @@ class Interpolator {
         call_.allowances().flush_subnormals ? working_.min_normal : working_.min_subnormal();
     underflow_ = underflow_ * filter.gain + tiny * static_cast<double>(terms_ + 4);
     if (!moves) return;
-    // Integers may be rounded either way, and saturated, after each axis.
-    const double overshoot = (gain_ - 1) / 2 * (most_ - least_);
-    const auto cut = static_cast<double>(std::max<Number>(
-        {0, most_ + overshoot - info(dtype_).highest, info(dtype_).lowest - least_ + overshoot}));
-    integer_slack_ = (integer_slack_ + cut) * std::max(filter.gain, 1.0) + 1;
+    ++moving_axes_;
     gain_ *= std::max(filter.gain, 1.0);
+  }
+
+  /// Integers may be rounded either way, and saturated, after each axis, in any order of the axes.
+  double integer_slack() const {
+    const DTypeInfo& type = info(dtype_);
+    const double overshoot = (gain_ - 1) / 2 * (most_ - least_);
+    const auto cut = static_cast<double>(
+        std::max<Number>({0, most_ + overshoot - type.highest, type.lowest - least_ + overshoot}));
+    return moving_axes_ == 0 ? 0 : 1 + (moving_axes_ - 1) * (1 + cut) * gain_;
   }
 
   void expect_integer(Output& output, int64_t index, Number value, double error) const {
@@ -141,7 +146,7 @@ class Interpolator {
       return output.unspecified();
     if (output.is_recording())
       return output.expect_integer(index, static_cast<Int128>(std::round(value)));
-    const double slack = error + integer_slack_;
+    const double slack = error + integer_slack();
     output.expect_integer_between(index, static_cast<Int128>(std::ceil(value - slack)),
                                   static_cast<Int128>(std::floor(value + slack)));
   }
@@ -156,7 +161,8 @@ class Interpolator {
   double least_ = infinity, most_ = -infinity;  ///< Of the input.
   bool tame_ = true;  ///< No difference of two elements is infinite or NaN.
   int64_t terms_ = 1, passes_ = 0;
-  double relative_ = 2 * roundoff_, underflow_ = 0, gain_ = 1, integer_slack_ = 0;
+  double relative_ = 2 * roundoff_, underflow_ = 0, gain_ = 1;
+  int moving_axes_ = 0;
 };
 
 /// For each element of the output.

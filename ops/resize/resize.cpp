@@ -75,6 +75,10 @@ std::vector<spec::DerivedFeature> resize_features() {
                         [](const ResizedAxis& axis) {
                           return axis.extent * axis.gain != axis.output * axis.base;
                         }),
+          {"roi_bits", "the width of roi's dtype; 0 if it is omitted",
+           [](const Call& call) {
+             return call.optional_input(1) ? info(call.input(1).dtype()).bits : 0;
+           }},
           {"fragile_ties",
            "how many coordinates nearest_mode decides, on axes whose step is no power of two",
            [](const Call& call) { return count_fragile_ties(call, Grid(call)); }}};

@@ -145,6 +145,10 @@ Window::Window(const Call& call, Sliding how, const Shape& kernel) : sliding(how
     axes.push_back({input[i + 2], kernel[i], strides[i], dilations[i], pads[i], pads[count + i]});
   }
   if (how == Sliding::transposed) fit_transposed(call, axes, auto_pad);
+  // "Less than the corresponding stride/dilation" may mean less than the stride in any case.
+  for (size_t i = 0; how == Sliding::transposed && call.has("output_padding") && i < count; ++i) {
+    if (call.integers("output_padding")[i] >= strides[i]) standing = Standing::unsettled;
+  }
   for (WindowAxis& axis : axes) {
     if (how != Sliding::transposed)
       fit_forward(axis, auto_pad, how == Sliding::pool && call.integer("ceil_mode") != 0);
@@ -232,7 +236,14 @@ void declare_window(OpSpec& spec, Sliding sliding, const std::function<Window(co
         [](const WindowAxis& axis) { return axis.output; });
   least("stride_margin", "the least by which the dilated kernel's extent exceeds its stride",
         [](const WindowAxis& axis) { return axis.span() - axis.stride; });
-  if (sliding == Sliding::transposed) return;
+  if (sliding == Sliding::transposed) {
+    return least("end_margin",
+                 "the least by which a stride exceeds what is added after the last window",
+                 [](const WindowAxis& axis) {
+                   return axis.stride + axis.spread() - axis.output - axis.before -
+                          std::max<int64_t>(axis.after, 0);
+                 });
+  }
   least("room", "the least by which the padded input exceeds the dilated kernel",
         [](const WindowAxis& axis) { return axis.room(); });
   if (sliding == Sliding::convolution) return;

@@ -79,6 +79,8 @@ OpSpec pool(OpSpec spec, const Pooling& pooling, Window (*read)(const Call&)) {
   spec.verdict = std::string(pooling.verdict) +
                  " A window with no element is unspecified, and its call may be refused.";
   spec.inputs = {{"x"}};
+  spec.features = {{"channels", "the second extent of x",
+                    [](const Call& call) { return call.input(0).shape()[1]; }}};
   if (pooling.has_exponent) {
     spec.attributes.push_back({"p", int64_t{2}});
     spec.rules.push_back({"C1", "p is positive"});
@@ -102,9 +104,9 @@ OpSpec pool(OpSpec spec, const Pooling& pooling, Window (*read)(const Call&)) {
 OpSpec global_pool(OpSpec start, const Pooling& pooling) {
   OpSpec spec = pool(std::move(start), pooling, global_window);
   spec.rules.push_back(spatial_rule());
-  spec.features = {{"taps", "the elements of one channel", [](const Call& call) {
-                      return global_window(call).size(&WindowAxis::extent);
-                    }}};
+  spec.features.push_back({"taps", "the elements of one channel", [](const Call& call) {
+                             return global_window(call).size(&WindowAxis::extent);
+                           }});
   spec.draw = [pooling](Draw& draw) {
     const Shape shape = draw_image_shape(draw);
     draw_pooled(draw, shape, Window(shape).size(&WindowAxis::extent), pooling);

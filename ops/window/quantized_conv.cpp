@@ -42,7 +42,8 @@ OpSpec conv_integer() {
       {"C8", "x_zero_point has one value; w_zero_point has one, or one for each output channel",
        [](Draw& draw) { return break_parameter_count(draw, {3}); }}};
   declare_convolution(spec, integer_form);
-  declare_quantized_features(spec, 1, 2, 3);
+  declare_quantized_features(spec, 1);
+  spec.features.push_back(zero_point_feature("per_channel", 3));
   spec.draw = [](Draw& draw) {
     const ConvolutionShapes shapes = draw_convolution(draw, Sliding::convolution);
     draw.data(shapes.x);
@@ -113,7 +114,8 @@ OpSpec qlinear_conv() {
        "each scale and zero point has one value; those of w may have one for each output channel",
        [](Draw& draw) { return break_parameter_count(draw, {4, 5}); }}};
   declare_convolution(spec, scaled_form);
-  declare_quantized_features(spec, 3, 2, 5);
+  declare_quantized_features(spec, 3);
+  spec.features.push_back(zero_point_feature("per_channel", 5));
   spec.draw = draw_qlinear_conv;
   spec.signature = qlinear_conv_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
