@@ -191,6 +191,8 @@ void add_einsum(Catalog& catalog) {
               [](const Equation& equation) { return element_count(extents_of(equation.summed)); }),
       feature("implicit", "1 if the equation has no arrow, else 0", &Equation::is_implicit),
       feature("elided_axes", "how many axes the ellipsis stands for", &Equation::elided_axes),
+      feature("uneven_ellipses", "1 if two of them stand for unequal counts of axes, else 0",
+              &Equation::has_uneven_ellipses),
       feature("diagonals", "how often a letter is repeated within a term", &Equation::diagonals),
       feature("stretched_axes", "how many axes of extent 1 are broadcast",
               &Equation::stretched_axes)};

@@ -106,10 +106,11 @@ Equation::Equation(const Call& call) {
     call.require(term.has_ellipsis() ? spare >= 0 : spare == 0, "C4");
     diagonals += sight(call, operand, term.labels(spare), sightings);
     if (!term.has_ellipsis()) continue;
-    // ONNX forbids what NumPy broadcasts, so either answer is fair, but a crash is not.
-    if (elided.value_or(spare) != spare) at_least(Standing::trapping);
+    if (elided.value_or(spare) != spare) has_uneven_ellipses = true;
     elided = elided_axes = std::max(elided_axes, spare);
   }
+  // ONNX forbids what NumPy broadcasts, so either answer is fair, but a crash is not.
+  if (has_uneven_ellipses) at_least(Standing::trapping);
   for (const auto& [label, sighting] : sightings) {
     if (sighting.subscript.extent == 1 || sighting.ones == 0) continue;
     stretched_axes += sighting.ones;

@@ -20,6 +20,7 @@ struct Equation {
   std::vector<Subscript> summed;
   Standing standing = Standing::valid;
   bool is_implicit = false;
+  bool has_uneven_ellipses = false;
   int elided_axes = 0;     ///< That the ellipsis stands for.
   int diagonals = 0;       ///< Repeats of a letter within a term.
   int stretched_axes = 0;  ///< Of extent 1, where another operand has another extent.

@@ -93,7 +93,10 @@ void declare_quantized_features(OpSpec& spec, size_t right) {
         [right](const Call& call) { return info(call.input(right).dtype()).lowest < 0; }},
        {"largest_product", "of a stored value of each operand, in magnitude",
         [right](const Call& call) {
-          return largest_magnitude(call.input(0)) * largest_magnitude(call.input(right));
+          // A convolution pads with the first zero point.
+          const Tensor* pad = call.optional_input(2);
+          return std::max(largest_magnitude(call.input(0)), pad ? largest_magnitude(*pad) : 0) *
+                 largest_magnitude(call.input(right));
         }}});
 }
 

@@ -42,6 +42,9 @@ bool break_target_count(Draw& draw) {
 }
 
 bool break_target_sign(Draw& draw) {
+  // A policy may never look at the size.
+  if (find_value(draw.call().attributes, "keep_aspect_ratio_policy")) return false;
+
   Tensor& target = draw.call().inputs[target_slot(draw)]->tensor;
   target.set(target.size() - 1, target_slot(draw) == 2 && draw.chance("zero_scale", 0.5) ? 0 : -1);
   return true;
@@ -75,6 +78,10 @@ std::vector<spec::DerivedFeature> resize_features() {
                         [](const ResizedAxis& axis) {
                           return axis.extent * axis.gain != axis.output * axis.base;
                         }),
+          {"channels_last", "1 if x has rank 4 and its second axis is scaled, else 0",
+           [](const Call& call) {
+             return call.input(0).rank() == 4 && Grid(call).axes[1].scale() != 1;
+           }},
           {"roi_bits", "the width of roi's dtype; 0 if it is omitted",
            [](const Call& call) {
              return call.optional_input(1) ? info(call.input(1).dtype()).bits : 0;

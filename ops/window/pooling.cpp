@@ -204,10 +204,12 @@ void expect_window_norms(const Call& call, const Window& window, Outputs outputs
 Marks propagate_windows(const Call& call, const Window& window, const Marks& input) {
   const Shape& shape = call.input(0).shape();
   Marks marks(static_cast<size_t>(element_count(window.output_shape(shape[0], shape[1]))));
-  for_each_pooled(call, window, [&](int64_t index, int64_t start, const Placement& placement) {
-    for (const Tap& tap : placement.taps)
-      marks[static_cast<size_t>(index)] |= input[static_cast<size_t>(start + tap.input)];
-  });
+  for (const Window& reading : window.readings()) {
+    for_each_pooled(call, reading, [&](int64_t index, int64_t start, const Placement& placement) {
+      for (const Tap& tap : placement.taps)
+        marks[static_cast<size_t>(index)] |= input[static_cast<size_t>(start + tap.input)];
+    });
+  }
   return marks;
 }
 
