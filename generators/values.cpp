@@ -176,6 +176,24 @@ Range on_grid(const Range& range, DType dtype) {
   return {type.format.up(low), type.format.down(high)};
 }
 
+double real_within(double low, double high, double share) {
+  return std::min(std::max(low * (1 - share) + high * share, low), high);
+}
+
+bool fits_a_double(const Range& range, DType dtype) {
+  return !is_integral(dtype) || std::max(-range.low, range.high) < 0x1p52;
+}
+
+void fill_range(Tensor& tensor, const Range& range, Random& random) {
+  const auto low = static_cast<double>(range.low);
+  const auto high = static_cast<double>(range.high);
+  if (!is_integral(tensor.dtype()))
+    return fill_with(tensor, [&, low, high] { return real_within(low, high, random.unit()); });
+  fill_with(tensor, [&, least = static_cast<int64_t>(low), most = static_cast<int64_t>(high)] {
+    return static_cast<double>(random.between(least, most));
+  });
+}
+
 }  // namespace
 
 Style sample_style(Random& random, const DataHints& hints) {
@@ -211,7 +229,15 @@ void fill(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
   }
   fill_body(tensor, style, hints, random);
   if (hints.mostly_positive && is_float(tensor.dtype()) && random.chance(0.8)) {
-    for (int64_t i = 0; i < tensor.size(); ++i) tensor.set_real(i, std::abs(tensor.real(i)));
+    for (int64_t i = 0; i < tensor.size(); ++i) {
+      if (info(tensor.dtype()).size == 1) {
+        tensor.set_real(i, std::abs(tensor.real(i)));
+      } else {
+        // The sign of a wider float is the top bit of its last byte.
+        tensor.bytes()[static_cast<size_t>((i + 1) * info(tensor.dtype()).size - 1)] &=
+            std::byte{0x7F};
+      }
+    }
   }
 }
 
@@ -255,6 +281,10 @@ bool fill_within(Tensor& tensor, const Condition& values, Random& random) {
   std::erase_if(classes,
                 [&](const std::string& wanted) { return !value_of_class(wanted, dtype, random); });
   const int64_t options = std::ssize(ranges) + std::ssize(classes);
+  if (options == 1 && classes.empty() && fits_a_double(ranges[0], dtype)) {
+    fill_range(tensor, ranges[0], random);
+    return true;
+  }
   for (int64_t lane = 0; lane < tensor.lanes() && options > 0; ++lane) {
     const auto option = static_cast<size_t>(options == 1 ? 0 : random.between(0, options - 1));
     const double share = random.unit();
@@ -264,9 +294,8 @@ bool fill_within(Tensor& tensor, const Condition& values, Random& random) {
       tensor.set(
           lane, std::min(range.low + std::floor((range.high - range.low + 1) * share), range.high));
     } else {
-      const auto low = static_cast<double>(range.low);
-      const auto high = static_cast<double>(range.high);
-      tensor.set_real(lane, std::clamp(low * (1 - share) + high * share, low, high));
+      tensor.set_real(lane, real_within(static_cast<double>(range.low),
+                                        static_cast<double>(range.high), share));
     }
   }
   return options > 0;

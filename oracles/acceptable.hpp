@@ -80,6 +80,22 @@ struct Acceptable {
   }
 };
 
+/// Within `limit` ULP of `exact`, or correctly rounded if that is 0. Most results can be passed
+/// against this without working out the ends of an `Acceptable`.
+template <class Real>
+struct Near {
+  Real exact;
+  double limit = 0;
+  bool nan = false;  ///< NaN passes too.
+
+  Acceptable acceptable(const FloatFormat& format) const {
+    Acceptable result = limit == 0 ? Acceptable::rounded(format, exact)
+                                   : Acceptable::within_ulps(format, exact, limit);
+    result.nan = result.nan || nan;
+    return result;
+  }
+};
+
 /// Calls `work.template operator()<Real>()` with a type that has bits to spare for `dtype`.
 template <class Work>
 void with_wider_type(DType dtype, Work work) {

@@ -34,19 +34,19 @@ class Arithmetic {
         working_(working_format(dtype, allowances)),
         limits_of_(working_.precision == float32_format.precision ? DType::float32 : dtype),
         underflow_(allowances.flush_subnormals ? working_.min_normal : working_.min_subnormal()),
+        overflow_(working_.max + Real{working_.ulp(working_.max)} / 2),
         strict_(allowances.strict) {}
 
   const FloatFormat& working() const { return working_; }
 
   /// Widens by `ulps` spacings of the working format; one rounding is a half.
-  Value widen(Value x, double ulps) const {
-    x.overflowed = x.overflowed || !(x.magnitude() - working_.max < working_.ulp(working_.max) / 2);
+  [[gnu::always_inline]] Value widen(Value x, double ulps) const {
+    x.overflowed = x.overflowed || !(x.magnitude() < overflow_);
     // The margin covers this code's own rounding, which has at least 11 bits more.
     const Real relative = working_.epsilon * (ulps + 0x1p-8);
     const Real absolute = underflow_ * std::max(ulps, 1.0);
     x.low -= std::abs(x.low) * relative + absolute;
     x.high += std::abs(x.high) * relative + absolute;
-
     return x;
   }
 
@@ -200,9 +200,11 @@ class Arithmetic {
 
  private:
   static Value corners(const Value& a, const Value& b, auto operation) {
-    const auto [low, high] = std::minmax({operation(a.low, b.low), operation(a.low, b.high),
-                                          operation(a.high, b.low), operation(a.high, b.high)});
-    return {operation(a.ideal, b.ideal), low, high, a.overflowed || b.overflowed};
+    const Real p = operation(a.low, b.low), q = operation(a.low, b.high);
+    const Real r = operation(a.high, b.low), s = operation(a.high, b.high);
+    // Not std::minmax, whose branches are mispredicted on data of mixed signs.
+    return {operation(a.ideal, b.ideal), std::min(std::min(p, q), std::min(r, s)),
+            std::max(std::max(p, q), std::max(r, s)), a.overflowed || b.overflowed};
   }
 
   Value increasing(const Value& x, const UlpLimit& limit, auto function) const {
@@ -215,6 +217,7 @@ class Arithmetic {
   const FloatFormat& working_;
   DType limits_of_;
   Real underflow_;
+  Real overflow_;  ///< The least magnitude that rounds to infinity.
   bool strict_;
 };
 

@@ -53,10 +53,7 @@ class Output {
 
   /// For a float output.
   void expect(int64_t index, const Acceptable& acceptable) {
-    const bool plainly_right = acceptable.radius == 0 && acceptable.low != 0 &&
-                               recorded_ == nullptr && got_.real(index) == acceptable.low;
-    if (!plainly_right) return compare(index, acceptable);
-    ++comparison_.accuracy.judged_elements;
+    if (!settles(got_.real(index), acceptable)) compare(index, acceptable);
   }
   /// Whether `expect` would be satisfied; for choosing between several right answers.
   bool admits(int64_t index, const Acceptable& acceptable) const;
@@ -66,9 +63,7 @@ class Output {
   /// For an integral output. A value that the dtype cannot hold is unspecified.
   void expect_integer(int64_t index, Int128 value) {
     if (value < lowest_ || value > highest_) return unspecified();
-    if (recorded_ != nullptr || got_.integer(index) != value)
-      return expect_integer_between(index, value, value);
-    ++comparison_.accuracy.judged_elements;
+    if (!settles_integer(got_.integer(index), value)) expect_integer_between(index, value, value);
   }
   /// Any integer from `low` to `high`.
   void expect_integer_between(int64_t index, Int128 low, Int128 high);
@@ -78,9 +73,52 @@ class Output {
 
   void unspecified(int64_t count = 1) { comparison_.accuracy.unjudged_elements += count; }
 
+  // For loops that read the kernel's result in blocks. Each `settles` counts an element as passed
+  // if `got` is right and no further off than one before it. If not, it must go to an `expect`.
+
+  bool settles(double got, const Acceptable& acceptable) {
+    if (!(acceptable.low <= got && got <= acceptable.high))
+      return settle_if(acceptable.nan && std::isnan(got) && acceptable.radius == 0);
+    if (acceptable.nan) return false;
+    if (acceptable.residual == 0 && same_bits(got, acceptable.ideal)) return settle_if(true);
+    const double error = std::abs(got - acceptable.ideal - acceptable.residual);
+    const Accuracy& so_far = comparison_.accuracy;
+    return settle_if(!acceptable.signed_zero && error <= so_far.worst_share * acceptable.radius &&
+                     error <= so_far.worst_ulps * format_.ulp(acceptable.ideal));
+  }
+
+  template <class Real>
+  bool settles(double got, const Near<Real>& near) {
+    const auto ideal = static_cast<double>(near.exact);
+    if (near.limit == 0 || !std::isfinite(ideal)) {
+      return settle_if(std::isnan(ideal) ? std::isnan(got)
+                                         : got == near.exact && same_bits(got, ideal));
+    }
+    // So near zero, the error in a float64 would itself be rounded.
+    if (format_.precision == float64_format.precision && std::abs(ideal) < 0x1p-900) return false;
+    const Accuracy& so_far = comparison_.accuracy;
+    const double ulps = std::min(so_far.worst_ulps, std::min(so_far.worst_share, 1.0) * near.limit);
+    // Narrowing may have carried the ideal value up into the next binade.
+    const double spacing = format_.ulp(ideal * (1 - 0x1p-52));
+    return settle_if(std::abs(static_cast<double>(got - near.exact)) <= ulps * spacing);
+  }
+
+  bool settles_integer(Int128 got, Int128 value) { return settle_if(got == value); }
+
+  /// For elements that are shown to be right, and no further off than one before them.
+  void count_passed(int64_t count = 1) { comparison_.accuracy.judged_elements += count; }
+
   Comparison finish() { return std::move(comparison_); }
 
  private:
+  static bool same_bits(double a, double b) {
+    return std::bit_cast<uint64_t>(a) == std::bit_cast<uint64_t>(b);
+  }
+  bool settle_if(bool passes) {
+    if (!passes || is_recording()) return false;
+    count_passed();
+    return true;
+  }
   void compare(int64_t index, const Acceptable& acceptable);
   bool lenient_about(double got, const Acceptable& acceptable) const;
   double ulps_off(double got, const Acceptable& acceptable) const;

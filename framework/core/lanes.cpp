@@ -1,5 +1,7 @@
 #include "framework/core/lanes.hpp"
 
+#include "framework/core/minifloat.hpp"
+
 namespace opconform {
 namespace {
 
@@ -34,7 +36,68 @@ void store_16_bit_floats(Tensor& tensor, int64_t first, std::span<const double> 
   }
 }
 
+template <class Stored, class Value>
+void load_as(const Tensor& tensor, int64_t first, std::span<Value> values, auto convert) {
+  const std::byte* source = tensor.bytes().data() + static_cast<size_t>(first) * sizeof(Stored);
+  for (Value& value : values) {
+    Stored stored;
+    std::memcpy(&stored, source, sizeof stored);
+    value = convert(stored);
+    source += sizeof stored;
+  }
+}
+
+template <class Stored, class Value>
+void load_as(const Tensor& tensor, int64_t first, std::span<Value> values) {
+  load_as<Stored>(tensor, first, values, [](Stored stored) { return static_cast<Value>(stored); });
+}
+
 }  // namespace
+
+void load_lanes(const Tensor& tensor, int64_t first, std::span<double> values) {
+  switch (tensor.dtype()) {
+    using enum DType;
+    case float32:
+    case complex64:
+      return load_as<float>(tensor, first, values);
+    case float64:
+    case complex128:
+      return load_as<double>(tensor, first, values);
+    case float16:
+      return load_as<uint16_t>(tensor, first, values,
+                               [table = float16_values()](uint16_t bits) { return table[bits]; });
+    case bfloat16:
+      return load_as<uint16_t>(tensor, first, values,
+                               [](uint32_t bits) { return std::bit_cast<float>(bits << 16); });
+    default:
+      for (double& value : values) value = tensor.real(first++);
+  }
+}
+
+void load_lanes(const Tensor& tensor, int64_t first, std::span<Int128> values) {
+  switch (tensor.dtype()) {
+    using enum DType;
+    case int8:
+      return load_as<int8_t>(tensor, first, values);
+    case boolean:
+    case uint8:
+      return load_as<uint8_t>(tensor, first, values);
+    case int16:
+      return load_as<int16_t>(tensor, first, values);
+    case uint16:
+      return load_as<uint16_t>(tensor, first, values);
+    case int32:
+      return load_as<int32_t>(tensor, first, values);
+    case uint32:
+      return load_as<uint32_t>(tensor, first, values);
+    case int64:
+      return load_as<int64_t>(tensor, first, values);
+    case uint64:
+      return load_as<uint64_t>(tensor, first, values);
+    default:
+      for (Int128& value : values) value = tensor.integer(first++);
+  }
+}
 
 void store_lanes(Tensor& tensor, int64_t first, std::span<const double> values) {
   switch (tensor.dtype()) {

@@ -8,4 +8,8 @@ namespace opconform {
 /// From lane `first` on. Floats round once; integers are truncated, and keep their low bits.
 void store_lanes(Tensor& tensor, int64_t first, std::span<const double> values);
 
+/// From lane `first` on, as `Tensor::real` and `Tensor::integer` give them.
+void load_lanes(const Tensor& tensor, int64_t first, std::span<double> values);
+void load_lanes(const Tensor& tensor, int64_t first, std::span<Int128> values);
+
 }  // namespace opconform

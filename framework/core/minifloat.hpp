@@ -1,6 +1,8 @@
 // The bit patterns of floats of 16 bits and fewer.
 #pragma once
 
+#include <span>
+
 #include "framework/core/dtype.hpp"
 
 namespace opconform {
@@ -11,5 +13,8 @@ double decode_minifloat(DType dtype, uint16_t bits);
 /// and both become the largest value in float4_e2m1fn. float8_e8m0fnu drops the sign, and takes
 /// zero for its least value.
 uint16_t encode_minifloat(DType dtype, double value);
+
+/// By bit pattern.
+std::span<const float> float16_values();
 
 }  // namespace opconform

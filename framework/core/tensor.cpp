@@ -3,20 +3,6 @@
 #include "framework/core/minifloat.hpp"
 
 namespace opconform {
-namespace {
-
-const std::vector<float>& float16_values() {
-  static const std::vector<float> table = [] {
-    std::vector<float> values(size_t{1} << 16);
-    uint16_t bits = 0;
-    for (float& value : values)
-      value = static_cast<float>(decode_minifloat(DType::float16, bits++));
-    return values;
-  }();
-  return table;
-}
-
-}  // namespace
 
 Tensor::Tensor(DType dtype, Shape shape)
     : type_{dtype, std::move(shape)},
@@ -119,6 +105,11 @@ void Tensor::set_integer(int64_t lane, Int128 value) {
 
 void Tensor::copy(int64_t index, const Tensor& source, int64_t source_index, int64_t count) {
   const int64_t width = info(dtype()).size;
+  // Most copies are of one element, for which a call to memmove costs more than the move.
+  if (count == 1 && width == 4) return store(index, source.load<uint32_t>(source_index));
+  if (count == 1 && width == 8) return store(index, source.load<uint64_t>(source_index));
+  if (count == 1 && width == 2) return store(index, source.load<uint16_t>(source_index));
+  if (count == 1 && width == 1) return store(index, source.load<uint8_t>(source_index));
   if (count == 0) return;
   std::memmove(bytes_.data() + index * width, source.bytes_.data() + source_index * width,
                static_cast<size_t>(count * width));

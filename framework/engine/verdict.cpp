@@ -83,24 +83,34 @@ double ulps_needed(const Comparison& comparison, DType dtype) {
   return near ? std::ceil(worst) : infinity;
 }
 
-/// The fewest allowances under which wrong values would pass; empty if none would do.
-std::string excuse(const spec::Call& call, const std::vector<Tensor>& got) {
-  const DType dtype = got[0].dtype();
+/// The fewest allowances under which wrong values would pass; empty if none would do. As things
+/// stand they need `ulps_now`.
+std::string excuse(const spec::Call& call, const std::vector<Tensor>& got, double ulps_now) {
+  const auto is_exact = [](const Tensor& tensor) { return is_integral(tensor.dtype()); };
+  if (std::ranges::all_of(got, is_exact) &&
+      std::ranges::all_of(call.as_case().inputs,
+                          [&](const auto& input) { return !input || is_exact(input->tensor); }))
+    return "";
   const auto needed = [&](const Allowances& allowances) {
-    return ulps_needed(compare(spec::Call(call.spec(), call.as_case(), allowances), got), dtype);
+    return ulps_needed(compare(spec::Call(call.spec(), call.as_case(), allowances), got),
+                       got[0].dtype());
   };
   Allowances trial = call.allowances();
   for (const AllowanceFlag& entry : allowance_flags) trial.*entry.flag = true;
   const double ulps = needed(trial);
   if (ulps == infinity) return "";
 
+  // Each trial runs the whole reference, so stop as soon as the flags that are left do nothing.
   std::vector<std::string> names;
+  Allowances kept = call.allowances();
   for (const AllowanceFlag& entry : allowance_flags) {
-    if (call.allowances().*entry.flag) continue;
+    if (ulps_now == ulps) break;
+    if (kept.*entry.flag) continue;
     trial.*entry.flag = false;
     if (needed(trial) == ulps) continue;
-    trial.*entry.flag = true;
+    trial.*entry.flag = kept.*entry.flag = true;
     names.emplace_back(entry.name);
+    ulps_now = needed(kept);
   }
   if (ulps > 0) names.push_back(fmt::format("ulps:{}={}", call.spec().name, ulps));
   return fmt::to_string(fmt::join(names, ","));
@@ -109,10 +119,11 @@ std::string excuse(const spec::Call& call, const std::vector<Tensor>& got) {
 Verdict judge_values(const spec::Call& call, const std::vector<Tensor>& got) {
   if (!call.spec().reference) return {};
   Comparison comparison = compare(call, got);
+  const double ulps = ulps_needed(comparison, got[0].dtype());
   Verdict verdict{.wrong = std::move(comparison.wrong), .accuracy = comparison.accuracy};
   if (comparison.wrong_count == 0) return verdict;
   Failure& failure = verdict.failure.emplace();
-  failure.allowance = excuse(call, got);
+  failure.allowance = excuse(call, got, ulps);
   failure.kind = failure.allowance.empty() ? Kind::wrong_value : Kind::inaccurate;
   failure.mismatches = std::move(comparison.shown);
   failure.wrong_elements = comparison.wrong_count;

@@ -86,8 +86,9 @@ class Formula : public oracles::Arithmetic<Real> {
 void expect_formula(const Call& call, Output& output, const Activation& activation, auto formula) {
   oracles::with_wider_type(output.dtype(), [&]<class Real>() {
     const Formula<Real> math(call, activation);
-    expect_floats(call, output,
-                  [&](double x, double) { return math.judge(x, activation.branches, formula); });
+    expect_costly_floats(call, output, [&](double x, double) {
+      return math.judge(x, activation.branches, formula);
+    });
   });
 }
 

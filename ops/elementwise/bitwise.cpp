@@ -3,9 +3,9 @@
 namespace opconform::ops {
 namespace {
 
-OpSpec on_bits(OpSpec spec, IntegerRule rule) {
+OpSpec on_bits(OpSpec spec, auto rule) {
   spec.verdict = "Exact.";
-  spec.reference = [rule = std::move(rule)](const Call& call, Outputs outputs) {
+  spec.reference = [rule](const Call& call, Outputs outputs) {
     expect_integers(call, outputs[0], rule);
   };
   return binary(std::move(spec));

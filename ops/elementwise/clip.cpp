@@ -15,14 +15,16 @@ void expect_clipped(const Call& call, Output& output) {
                                Int128 x, Int128) { return std::min(most, std::max(x, least)); });
   }
   if (std::isnan(low) || std::isnan(high)) return output.unspecified(output.size());
-  const auto clipped = [](double x, Number least, Number most) {
-    return std::min(static_cast<double>(most), std::max(x, static_cast<double>(least)));
+  const auto least = static_cast<double>(low);
+  const auto most = static_cast<double>(high);
+  const auto clipped = [](double x, double from, double to) {
+    return std::min(to, std::max(x, from));
   };
   expect_floats(call, output, [&](double x, double) {
     if (std::isnan(x)) return Acceptable::anything();
     const double unbounded =
-        clipped(x, min != nullptr ? low : -infinity, max != nullptr ? high : infinity);
-    Acceptable acceptable = equal_to(clipped(x, low, high));
+        clipped(x, min != nullptr ? least : -infinity, max != nullptr ? most : infinity);
+    Acceptable acceptable = equal_to(clipped(x, least, most));
     acceptable.low = std::min(acceptable.low, unbounded);
     acceptable.high = std::max(acceptable.high, unbounded);
     return acceptable;

@@ -44,35 +44,17 @@ OpSpec elementary(OpSpec spec, Elementary function) {
   spec.verdict = ulp_verdict(function.limit);
   spec.reference = [real = function.real, limit = function.limit](const Call& call,
                                                                   Outputs outputs) {
-    const FloatFormat& format = outputs[0].format();
     const double ulps = limit.of(outputs[0].dtype());
     oracles::with_wider_type(outputs[0].dtype(), [&]<class Real>() {
-      expect_floats(call, outputs[0], [&](double x, double /*none*/) {
+      expect_costly_floats(call, outputs[0], [&](double x, double /*none*/) {
         const Real exact = real(Real{x});
         const bool special = x == 0 || std::isinf(x) || (x == 1 && exact == 0);
         // Annex F names multiples of pi too, which no float holds.
-        return special && exact == std::trunc(exact) ? Acceptable::rounded(format, exact)
-                                                     : Acceptable::within_ulps(format, exact, ulps);
+        return oracles::Near<Real>{exact, special && exact == std::trunc(exact) ? 0 : ulps};
       });
     });
   };
   return unary(std::move(spec), std::move(function.thresholds), function.mostly_positive);
-}
-
-OpSpec arithmetic(OpSpec spec, Arithmetic operation) {
-  spec.verdict =
-      "Floats are correctly rounded, with IEEE 754's zeros, infinities and NaN. Integers are "
-      "exact; a result that overflows is unspecified.";
-  spec.reference = [operation](const Call& call, Outputs outputs) {
-    if (is_integral(outputs[0].dtype()))
-      return expect_integers(call, outputs[0], operation.integer);
-    // Rounding twice is harmless for these operations, since a double has over twice the digits of
-    // every narrower dtype; for float64 the one rounding is the hardware's.
-    expect_floats(call, outputs[0], [&](double a, double b) {
-      return Acceptable::rounded(outputs[0].format(), operation.real(a, b));
-    });
-  };
-  return binary(std::move(spec), operation.divides);
 }
 
 }  // namespace opconform::ops

@@ -30,16 +30,6 @@ std::string ulp_verdict(const oracles::UlpLimit& limit);
 /// Completes the spec of a function of one float that is held to a limit in ULP.
 OpSpec elementary(OpSpec spec, Elementary function);
 
-struct Arithmetic {
-  double (*real)(double, double);
-  /// Nothing where the result is unspecified.
-  std::optional<Int128> (*integer)(Int128, Int128);
-  bool divides = false;  ///< Integers trap on a zero divisor, and on the least value over -1.
-};
-
-/// Completes the spec of a correctly rounded, broadcasting op of two operands.
-OpSpec arithmetic(OpSpec spec, Arithmetic operation);
-
 /// `OpSpec::propagate` for inputs that broadcast to the output.
 Marks propagate_elementwise(const Call& call, const std::vector<Marks>& inputs);
 

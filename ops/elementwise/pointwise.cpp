@@ -3,31 +3,12 @@
 namespace opconform::ops {
 namespace {
 
-/// Calls `visit(index, a, b)` with what `read` gives for each operand.
-void for_each_element(const Call& call, const Output& output, auto read, auto visit) {
-  const Tensor& a = call.input(0);
-  const int64_t size = output.size();
-  if (call.spec().inputs.size() == 1 || call.spec().inputs[1].role != Role::data) {
-    for (int64_t i = 0; i < size; ++i) visit(i, read(a, i), decltype(read(a, i)){0});
-    return;
-  }
-  const Tensor& b = call.input(1);
-  Walk in_a = walk_of(call, 0, output.shape());
-  Walk in_b = walk_of(call, 1, output.shape());
-  for (int64_t i = 0; i < size; ++i, in_a.advance(), in_b.advance()) {
-    visit(i, read(a, in_a.offset()), read(b, in_b.offset()));
-  }
-}
-
-constexpr auto read_real = [](const Tensor& tensor, int64_t i) { return tensor.real(i); };
-
-double flushed(const Call& call, double x) {
-  return info(call.input(0).dtype()).format.is_subnormal(x) ? x * 0 : x;
-}
-
 bool contains(const Tensor& tensor, Int128 value) {
-  for (int64_t i = 0; i < tensor.size(); ++i) {
-    if (tensor.integer(i) == value) return true;
+  oracles::BlockReader<Int128> reader(tensor, tensor.shape());
+  for (int64_t left = tensor.size(); left > 0; left -= oracles::block_length) {
+    const int64_t count = std::min(left, oracles::block_length);
+    const Int128* values = reader.next(count);
+    if (std::find(values, values + count, value) != values + count) return true;
   }
   return false;
 }
@@ -83,36 +64,6 @@ Signature binary_signature(const Call& call, bool divides) {
 }
 
 }  // namespace
-
-void expect_floats(const Call& call, Output& output, const FloatRule& rule) {
-  const bool flushes = call.allowances().flush_subnormals;
-  for_each_element(call, output, read_real, [&](int64_t i, double a, double b) {
-    const Acceptable acceptable = rule(a, b);
-    if (flushes && !output.admits(i, acceptable)) {
-      const Acceptable other = rule(flushed(call, a), flushed(call, b));
-      if (output.admits(i, other)) return output.expect(i, other);
-    }
-    output.expect(i, acceptable);
-  });
-}
-
-void expect_truths(const Call& call, Output& output, const TruthRule& rule) {
-  const bool flushes = call.allowances().flush_subnormals;
-  for_each_element(call, output, read_real, [&](int64_t i, double a, double b) {
-    const bool truth = rule(a, b);
-    if (flushes && truth != rule(flushed(call, a), flushed(call, b)))
-      return output.expect_integer_between(i, 0, 1);
-    output.expect_integer(i, truth ? 1 : 0);
-  });
-}
-
-void expect_integers(const Call& call, Output& output, const IntegerRule& rule) {
-  const auto read = [](const Tensor& tensor, int64_t i) { return tensor.integer(i); };
-  for_each_element(call, output, read, [&](int64_t i, Int128 a, Int128 b) {
-    const Exact exact = rule(a, b);
-    exact ? output.expect_integer(i, *exact) : output.unspecified();
-  });
-}
 
 Shape common_shape(const Call& call, std::string_view id) {
   Shape shape = call.input(0).shape();

@@ -1,22 +1,10 @@
 // What ops of one or two operands share, whatever they compute.
 #pragma once
 
+#include "ops/elementwise/each_element.hpp"
 #include "ops/elementwise/elementwise.hpp"
 
 namespace opconform::ops {
-
-/// Nothing where the result is unspecified.
-using Exact = std::optional<Int128>;
-
-/// What passes for one element, given its operands. With one data input, the second is 0.
-using FloatRule = std::function<Acceptable(double, double)>;
-using IntegerRule = std::function<Exact(Int128, Int128)>;
-using TruthRule = std::function<bool(double, double)>;
-
-/// These broadcast the data inputs, and let a subnormal one count as zero where that is allowed.
-void expect_floats(const Call& call, Output& output, const FloatRule& rule);
-void expect_truths(const Call& call, Output& output, const TruthRule& rule);
-void expect_integers(const Call& call, Output& output, const IntegerRule& rule);
 
 /// This value; either sign for a zero.
 inline Acceptable equal_to(double value) {
@@ -36,6 +24,23 @@ OpSpec unary(OpSpec spec, std::vector<double> thresholds = {}, bool mostly_posit
 /// All but the reference of an op whose two operands have one dtype, and broadcast. One that
 /// `divides` traps on an integer divisor of zero, and on the least value over -1.
 OpSpec binary(OpSpec spec, bool divides = false);
+
+/// Completes the spec of a correctly rounded op of two operands, from its rules for floats and for
+/// integers.
+OpSpec arithmetic(OpSpec spec, auto real, auto integer, bool divides = false) {
+  spec.verdict =
+      "Floats are correctly rounded, with IEEE 754's zeros, infinities and NaN. Integers are "
+      "exact; a result that overflows is unspecified.";
+  spec.reference = [=](const Call& call, Outputs outputs) {
+    if (is_integral(outputs[0].dtype())) return expect_integers(call, outputs[0], integer);
+    // Rounding twice is harmless for these operations, since a double has over twice the digits of
+    // every narrower dtype; for float64 the one rounding is the hardware's.
+    expect_floats(call, outputs[0], [real, format = outputs[0].format()](double a, double b) {
+      return oracles::Near<double>{format.nearest(real(a, b))};
+    });
+  };
+  return binary(std::move(spec), divides);
+}
 
 /// Makes a `unary` or `binary` op return bool.
 OpSpec predicate(OpSpec spec);

@@ -5,8 +5,8 @@ namespace {
 
 /// Nothing where the result is a fraction, or overflows.
 Exact integer_power(Int128 base, Number exponent) {
-  if (!std::isfinite(exponent) || exponent != std::trunc(exponent)) return std::nullopt;
-  if (base == 1 || base == -1) return std::fmod(exponent, 2) == 0 ? 1 : base;
+  if (!std::isfinite(exponent) || exponent != std::rint(exponent)) return std::nullopt;
+  if (base == 1 || base == -1) return base == 1 || std::fmod(exponent, 2) == 0 ? 1 : -1;
   if (exponent < 0) return std::nullopt;
   if (base == 0) return exponent == 0 ? 1 : 0;
   Int128 power = 1;
@@ -17,7 +17,7 @@ Exact integer_power(Int128 base, Number exponent) {
 }
 
 template <class Real>
-Acceptable real_power(const Output& output, double base, Number exponent) {
+oracles::Near<Real> real_power(const Output& output, double base, Number exponent) {
   Number exact = 0;
   if (std::isnan(exponent) || std::abs(exponent) < 0x1p53) {
     exact = std::pow(Real{base}, static_cast<Real>(exponent));
@@ -31,20 +31,21 @@ Acceptable real_power(const Output& output, double base, Number exponent) {
     if (odd && std::signbit(base)) exact = -exact;
   }
   if (base == 0 || base == 1 || exponent == 0 || std::isinf(base) || std::isinf(exponent))
-    return Acceptable::rounded(output.format(), exact);
-  return Acceptable::within_ulps(output.format(), static_cast<Real>(exact),
-                                 oracles::ulp_limits::pow.of(output.dtype()));
+    return {static_cast<Real>(exact)};
+  return {static_cast<Real>(exact), oracles::ulp_limits::pow.of(output.dtype())};
 }
 
 template <class Real>
 void expect_real_power(const Call& call, Output& output, int64_t index, double base,
                        Number exponent, bool signals) {
-  Acceptable acceptable = real_power<Real>(output, base, exponent);
-  if (signals && (std::isnan(base) || std::isnan(exponent))) acceptable.nan = true;
+  oracles::Near<Real> power = real_power<Real>(output, base, exponent);
+  power.nan = signals && (std::isnan(base) || std::isnan(exponent));
+  if (output.settles(output.got().real(index), power)) return;
+  const Acceptable acceptable = in_full(output, power);
   if (output.is_recording() || output.admits(index, acceptable))
     return output.expect(index, acceptable);
   // A kernel may bring the exponent to the base's dtype, or to the one that it computes in.
-  const auto flushed = [&](Number x) {
+  const auto or_zero = [&](Number x) {
     return call.allowances().flush_subnormals &&
                    output.format().is_subnormal(static_cast<double>(x))
                ? x * 0
@@ -52,8 +53,9 @@ void expect_real_power(const Call& call, Output& output, int64_t index, double b
   };
   for (const FloatFormat* format :
        {&output.format(), info(output.dtype()).size < 8 ? &float32_format : &float64_format}) {
-    const Acceptable other = real_power<Real>(output, static_cast<double>(flushed(base)),
-                                              flushed(format->nearest(exponent)));
+    const Acceptable other =
+        in_full(output, real_power<Real>(output, static_cast<double>(or_zero(base)),
+                                         or_zero(format->nearest(exponent))));
     if (output.admits(index, other)) return output.expect(index, other);
   }
   output.expect(index, acceptable);

@@ -9,17 +9,13 @@ namespace limits = oracles::ulp_limits;
 OpSpec within_limit(OpSpec spec, oracles::UlpLimit limit, auto function) {
   spec.verdict = ulp_verdict(limit);
   spec.reference = [=](const Call& call, Outputs outputs) {
-    const FloatFormat& format = outputs[0].format();
     const double ulps = limit.of(outputs[0].dtype());
     const bool signals = has_signalling_nan(call);
     oracles::with_wider_type(outputs[0].dtype(), [&]<class Real>() {
-      expect_floats(call, outputs[0], [&](double a, double b) {
+      expect_costly_floats(call, outputs[0], [&](double a, double b) -> oracles::Near<Real> {
         const Real exact = function(Real{a}, Real{b});
-        if (signals && (std::isnan(a) || std::isnan(b)))
-          return or_nan(Acceptable::rounded(format, exact));
-        return exact == 0 && (a == 0 || std::isinf(b))
-                   ? Acceptable::rounded(format, exact)
-                   : Acceptable::within_ulps(format, exact, ulps);
+        if (signals && (std::isnan(a) || std::isnan(b))) return {.exact = exact, .nan = true};
+        return {exact, exact == 0 && (a == 0 || std::isinf(b)) ? 0 : ulps};
       });
     });
   };
@@ -41,7 +37,7 @@ template <class Real>
 void expect_log_add_exp(const Call& call, Output& output) {
   using Value = oracles::Interval<Real>;
   const oracles::Arithmetic<Real> math(output.dtype(), call.allowances());
-  expect_floats(call, output, [&](double a, double b) {
+  expect_costly_floats(call, output, [&](double a, double b) {
     if (std::isnan(a) || std::isnan(b)) return Acceptable::exactly(not_a_number);
     const auto [less, more] = std::minmax(a, b);
     if (std::isinf(less) || std::isinf(more)) return equal_to(more);

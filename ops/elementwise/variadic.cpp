@@ -4,25 +4,24 @@
 namespace opconform::ops {
 namespace {
 
-/// Calls `visit(index, operands)` for each element of the output.
+/// Calls `visit(index, operands, got)` for each element of the output.
 template <class Value>
-void for_each_element(const Call& call, const Output& output, auto visit) {
-  std::vector<Walk> walks;
-  std::vector<const Tensor*> inputs;
-  for (size_t slot = 0; slot < call.input_count(); ++slot) {
-    walks.push_back(walk_of(call, slot, output.shape()));
-    inputs.push_back(&call.input(slot));
-  }
-  std::vector<Value> operands(walks.size());
-  for (int64_t i = 0; i < output.size(); ++i) {
-    for (size_t slot = 0; slot < walks.size(); walks[slot++].advance()) {
-      if constexpr (std::is_same_v<Value, double>) {
-        operands[slot] = inputs[slot]->real(walks[slot].offset());
-      } else {
-        operands[slot] = inputs[slot]->integer(walks[slot].offset());
-      }
+void for_each_tuple(const Call& call, const Output& output, auto visit) {
+  std::vector<oracles::BlockReader<Value>> readers;
+  readers.reserve(call.input_count());
+  for (size_t slot = 0; slot < call.input_count(); ++slot)
+    readers.emplace_back(call.input(slot), output.shape());
+  oracles::BlockReader<Value> results(output.got(), output.shape());
+  std::vector<const Value*> blocks(readers.size());
+  std::vector<Value> operands(readers.size());
+  for (int64_t done = 0; done < output.size(); done += oracles::block_length) {
+    const int64_t count = std::min(output.size() - done, oracles::block_length);
+    for (size_t slot = 0; slot < readers.size(); ++slot) blocks[slot] = readers[slot].next(count);
+    const Value* got = results.next(count);
+    for (int64_t i = 0; i < count; ++i) {
+      for (size_t slot = 0; slot < readers.size(); ++slot) operands[slot] = blocks[slot][i];
+      visit(done + i, operands, got[i]);
     }
-    visit(i, operands);
   }
 }
 
@@ -30,14 +29,18 @@ template <class Order>
 void expect_extremes(const Call& call, Outputs outputs) {
   Output& output = outputs[0];
   if (is_integral(output.dtype())) {
-    return for_each_element<Int128>(call, output, [&](int64_t i, const auto& operands) {
-      output.expect_integer(i, std::ranges::max(operands, Order()));
+    return for_each_tuple<Int128>(call, output, [&](int64_t i, const auto& operands, Int128 got) {
+      const Int128 extreme = std::ranges::max(operands, Order());
+      if (!output.settles_integer(got, extreme)) output.expect_integer(i, extreme);
     });
   }
-  for_each_element<double>(call, output, [&](int64_t i, const auto& operands) {
-    if (std::ranges::any_of(operands, [](double x) { return std::isnan(x); }))
-      return output.unspecified();
-    output.expect(i, equal_to(std::ranges::max(operands, Order())));
+  for_each_tuple<double>(call, output, [&](int64_t i, const auto& operands, double got) {
+    double extreme = operands[0];
+    for (const double x : operands) {
+      if (std::isnan(x)) return output.unspecified();
+      extreme = std::max(extreme, x, Order());
+    }
+    if (!output.settles(got, equal_to(extreme))) output.expect(i, equal_to(extreme));
   });
 }
 
@@ -55,7 +58,7 @@ Tensor all_operands(const Call& call) {
 template <class Real>
 void expect_sums(const Call& call, Output& output) {
   const oracles::SumBound bound(all_operands(call), call.allowances());
-  for_each_element<double>(call, output, [&](int64_t i, const auto& operands) {
+  for_each_tuple<double>(call, output, [&](int64_t i, const auto& operands, double /*got*/) {
     oracles::Terms<Real> terms;
     for (const double x : operands) {
       terms.add(x);
@@ -72,7 +75,7 @@ void expect_means(const Call& call, Output& output) {
   const oracles::Arithmetic<Real> math(output.dtype(), call.allowances());
   const Value count = Value::exactly(static_cast<Real>(call.input_count()));
   std::vector<Value> terms;
-  for_each_element<double>(call, output, [&](int64_t i, const auto& operands) {
+  for_each_tuple<double>(call, output, [&](int64_t i, const auto& operands, double /*got*/) {
     double non_finite = 0;
     terms.clear();
     for (const double x : operands) {

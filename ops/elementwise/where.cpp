@@ -25,14 +25,18 @@ void add_where(Catalog& catalog) {
   };
   spec.reference = [](const Call& call, Outputs outputs) {
     Output& output = outputs[0];
-    const std::array inputs{&call.input(0), &call.input(1), &call.input(2)};
-    std::array walks{walk_of(call, 0, output.shape()), walk_of(call, 1, output.shape()),
-                     walk_of(call, 2, output.shape())};
+    const std::array inputs{&call.input(1), &call.input(2)};
+    const std::span<const std::byte> conditions = call.input(0).bytes();
+    std::array walks{walk_of(call, 1, output.shape()), walk_of(call, 2, output.shape()),
+                     walk_of(call, 0, output.shape())};
+    Tensor chosen(output.dtype(), output.shape());
     for (int64_t i = 0; i < output.size(); ++i) {
-      const size_t chosen = inputs[0]->integer(walks[0].offset()) != 0 ? 1 : 2;
-      output.expect_copy(i, *inputs[chosen], walks[chosen].offset());
+      const size_t side =
+          conditions[static_cast<size_t>(walks[2].offset())] != std::byte{0} ? 0 : 1;
+      chosen.copy(i, *inputs[side], walks[side].offset());
       for (Walk& walk : walks) walk.advance();
     }
+    output.expect_copy(0, chosen, 0, chosen.size());
   };
   spec.propagate = propagate_elementwise;
   catalog.add(std::move(spec));
