@@ -1,29 +1,6 @@
 find_package(OpenCL REQUIRED)
-find_file(OPCONFORM_PHILOX_HEADER Random123/philox.h REQUIRED)
+find_path(OPCONFORM_CLBLAST_INCLUDE_DIR clblast_c.h REQUIRED)
 
-# Preprocessed here, Random123's generator is plain C that needs no headers where the kernels run.
-set(philox ${CMAKE_CURRENT_BINARY_DIR}/philox.cl)
-execute_process(
-  COMMAND ${CMAKE_C_COMPILER} -E -P -undef -nostdinc -x c -D__OPENCL_VERSION__=120
-          -DR123_STATIC_INLINE=FUNCTION "-DR123_FORCE_INLINE(declaration)=declaration"
-          -DR123_USE_PHILOX_64BIT=0 ${OPCONFORM_PHILOX_HEADER} -o ${philox}
-  COMMAND_ERROR_IS_FATAL ANY)
-
-file(GLOB kernel_files CONFIGURE_DEPENDS kernels/*.cl kernels/*.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
-set(embedded_files "")
-foreach(path ${kernel_files} ${philox})
-  cmake_path(GET path FILENAME name)
-  file(READ ${path} text)
-  string(APPEND embedded_files "{\"${name}\", R\"kernel_text(${text})kernel_text\"},\n")
-endforeach()
-configure_file(embedded_files.cpp.in embedded_files.cpp @ONLY)
-
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-opconform_add_backend(opconform_backend_opencl opencl ${OPCONFORM_BACKEND_DIR}
-  ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
-target_include_directories(opconform_backend_opencl PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(opconform_backend_opencl PRIVATE OpenCL::OpenCL fmt::fmt)
-target_compile_definitions(opconform_backend_opencl PRIVATE
-  CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
-  OPCONFORM_KERNELS_VERSION="${PROJECT_VERSION}")
+opconform_add_backend(opconform_backend_opencl opencl ${OPCONFORM_BACKEND_DIR} backend.cpp clblast.cpp)
+target_include_directories(opconform_backend_opencl SYSTEM PRIVATE ${OPCONFORM_CLBLAST_INCLUDE_DIR})
+target_link_libraries(opconform_backend_opencl PRIVATE opconform_device OpenCL::OpenCL)

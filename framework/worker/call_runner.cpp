@@ -87,7 +87,13 @@ oc_call CallRunner::prepare() {
                     std::string_view(reason ? reason : "").substr(0, longest_message);
                 return status;
               },
-          .worker = this};
+          .worker = this,
+          .pause_clock = [](const oc_call* call,
+                            int32_t paused) { owner(call).set_in_kernel(paused == 0); }};
+}
+
+void CallRunner::set_in_kernel(bool in_kernel) {
+  if (std::exchange(in_kernel_, in_kernel) != in_kernel) ++progress_.step;
 }
 
 /// A wrong shape is the judge's business. This only keeps a wild one from exhausting memory.
@@ -170,14 +176,16 @@ const wire::Result& CallRunner::run(const wire::Call& call) {
   impossible_output_ = false;
   const oc_call prepared = prepare();
 
-  ++progress_.step;
+  set_in_kernel(true);
   const auto started = std::chrono::steady_clock::now();
   const oc_status status = backend_.run(call.op, prepared);
   const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - started;
-  ++progress_.step;
+  set_in_kernel(false);
 
   result_.kernel_nanoseconds = static_cast<uint64_t>(elapsed.count());
-  result_.status = static_cast<wire::Status>(std::min<unsigned>(status, OC_FAILED));
+  result_.status = static_cast<unsigned>(status) <= OC_INPUT_MODIFIED
+                       ? static_cast<wire::Status>(status)
+                       : wire::Status::failed;
   // The kernel gave up because we gave it no memory: what matters is the shape it asked for.
   if (impossible_output_ && !call.expected.empty()) result_.status = wire::Status::ok;
   if (find_overrun()) {

@@ -33,6 +33,7 @@ class CallRunner {
   };
 
   oc_call prepare();
+  void set_in_kernel(bool in_kernel);
   void* provide_output(int32_t index, oc_dtype dtype, std::span<const int64_t> shape);
   bool plausible(size_t index, std::span<const int64_t> shape) const;
   bool find_overrun();
@@ -50,6 +51,7 @@ class CallRunner {
   std::vector<const oc_tensor*> expected_pointers_;
   AttributeList attributes_;
   AttributeList variants_;
+  bool in_kernel_ = false;
   bool impossible_output_ = false;
   std::string message_;
   wire::Result result_;

@@ -27,6 +27,7 @@ std::map<std::string, Folders> permitted() {
           {"framework/core/", {}},
           {"framework/wire/", abi},
           {"framework/worker/", wire},
+          {"framework/relay/", wire},
           {"generators/", core},
           {"oracles/", core},
           {"framework/spec/", spec},
@@ -62,6 +63,7 @@ TEST(Includes, PointOnlyWhereTheArchitectureAllows) {
       const std::string own =
           folder == "backends/" ? folder + std::next(file.begin())->string() + "/" : folder;
       Folders allowed = others | Folders{own};
+      if (own == "backends/opencl/" || own == "backends/cuda/") allowed.insert("backends/device/");
       if (own == "backends/python/") allowed.insert("framework/worker/");
       for (const std::string& header :
            entry.is_regular_file() ? project_includes(entry.path()) : std::vector<std::string>()) {

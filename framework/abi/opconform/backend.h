@@ -60,7 +60,10 @@ typedef enum oc_status {
   /* The library rejected the arguments. This is a finding if the call was valid. */
   OC_REFUSED = 2,
   /* The library or its device broke down. This is reported as a crash, and the worker restarts. */
-  OC_FAILED = 3
+  OC_FAILED = 3,
+  /* What a backend has seen in memory that the worker cannot watch, such as a device's. */
+  OC_OUT_OF_BOUNDS = 4,
+  OC_INPUT_MODIFIED = 5
 } oc_status;
 
 /* What a kernel can be given. Each is off unless declared. */
@@ -126,6 +129,9 @@ typedef struct oc_call {
    * shown if the result turns out wrong. */
   oc_status (*explain)(const struct oc_call* call, oc_status status, const char* reason);
   void* worker; /* Private. */
+  /* While `paused` is set, the kernel is compiling or tuning, and has two minutes or --timeout,
+   * whichever is longer. */
+  void (*pause_clock)(const struct oc_call* call, int32_t paused);
 } oc_call;
 
 typedef oc_status (*oc_kernel)(const oc_call* call, void* state);

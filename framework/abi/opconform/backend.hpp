@@ -25,6 +25,16 @@ struct Refused : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Thrown by a kernel for OC_OUT_OF_BOUNDS.
+struct OutOfBounds : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Thrown by a kernel for OC_INPUT_MODIFIED.
+struct InputModified : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 using Extents = std::span<const int64_t>;
 
 inline Extents shape(const oc_tensor& tensor) {
@@ -111,6 +121,11 @@ class Call {
     return static_cast<T*>(memory);
   }
 
+  /// Says whether the kernel is compiling, which must not be taken for a hang.
+  void pause_clock(bool paused) const {
+    if (call_.struct_size >= sizeof(oc_call)) call_.pause_clock(&call_, paused ? 1 : 0);
+  }
+
  private:
   const oc_call& call_;
 };
@@ -129,6 +144,10 @@ inline void add_op(const oc_setup& setup, const char* op, uint64_t dtypes, uint3
       return call->explain(call, OC_UNSUPPORTED, error.what());
     } catch (const Refused& error) {
       return call->explain(call, OC_REFUSED, error.what());
+    } catch (const OutOfBounds& error) {
+      return call->explain(call, OC_OUT_OF_BOUNDS, error.what());
+    } catch (const InputModified& error) {
+      return call->explain(call, OC_INPUT_MODIFIED, error.what());
     } catch (const std::exception& error) {
       return call->explain(call, OC_FAILED, error.what());
     }

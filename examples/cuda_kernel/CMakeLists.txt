@@ -1,0 +1,6 @@
+find_package(CUDAToolkit 12 QUIET)
+if(CUDAToolkit_FOUND)
+  opconform_add_backend(example_cuda_kernel cuda_kernel ${PROJECT_BINARY_DIR}/examples backend.cpp)
+  target_include_directories(example_cuda_kernel SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(example_cuda_kernel PRIVATE ${CMAKE_DL_LIBS})
+endif()

@@ -1,0 +1,7 @@
+find_package(CUDAToolkit 12 QUIET)
+if(CUDAToolkit_FOUND)
+  add_executable(compile_for_cuda compile_for_cuda.cpp)
+  target_include_directories(compile_for_cuda SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(compile_for_cuda PRIVATE opconform_device)
+  set_target_properties(compile_for_cuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
