@@ -9,7 +9,7 @@ from typing import Any
 import opconform
 from opconform.arguments import Array
 
-from .device import DTYPE_OF_ARRAY, DTYPES, ON_HOST, to_numpy, to_torch
+from .device import DTYPE_OF_ARRAY, DTYPES, ON_HOST, to_numpy, to_torch, wait_for_device
 
 Function = Callable[..., Any]
 
@@ -60,6 +60,9 @@ def declare(
             if _NO_KERNEL.search(str(error)):
                 raise NotImplementedError(error) from None
             raise
+        finally:
+            if not ON_HOST:
+                wait_for_device()
 
     opconform.op(
         name,

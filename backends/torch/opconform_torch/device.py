@@ -27,8 +27,11 @@ def _start() -> torch.device:
             f"PyTorch cannot use device={name}: {reason}\nName an interpreter whose PyTorch has "
             "it with python=PATH, or the module that registers it with import=MODULE"
         ) from error
-    capability = torch.backends.cpu.get_cpu_capability()
-    opconform.identify("torch", torch.__version__, f"cpu {capability}" if name == "cpu" else name)
+    if device.type == "cpu":
+        name += f" {torch.backends.cpu.get_cpu_capability()}"
+    if device.type == "cuda":
+        name += f", {torch.cuda.get_device_name(device)}"
+    opconform.identify("torch", torch.__version__, name)
     return device
 
 
@@ -57,6 +60,14 @@ _BRIDGED_TO_NAME = {DTYPES[name]: name for name in _BRIDGED}
 DTYPE_OF_ARRAY = {np.dtype(name): DTYPES[name] for name in DTYPES if name in np.sctypeDict}
 _NUMPY_BITS = {1: np.int8, 2: np.int16}
 _TORCH_BITS = {1: torch.int8, 2: torch.int16}
+
+
+def wait_for_device() -> None:
+    """A kernel's error shows only later, and then in every call, so the worker must be replaced."""
+    try:
+        torch.get_device_module(DEVICE).synchronize(DEVICE)
+    except RuntimeError as error:
+        raise opconform.Failure(str(error).partition("\n")[0]) from None
 
 
 def _share(array: Array) -> torch.Tensor:
