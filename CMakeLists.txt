@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(opconform VERSION 0.1.0 LANGUAGES C CXX)
 
 option(OPCONFORM_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(OPCONFORM_WORKER_ONLY "Build only the worker, which needs no library, as for another machine" OFF)
 option(OPCONFORM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -19,13 +20,6 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(OPCONFORM_PRIVATE_DIR ${PROJECT_BINARY_DIR}/lib/opconform)
 set(OPCONFORM_BACKEND_DIR ${OPCONFORM_PRIVATE_DIR}/backends)
-
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(Threads REQUIRED)
 
 # One library for each folder, from every source in it; the other arguments are what it may use.
 function(opconform_add_library name)
@@ -48,6 +42,18 @@ endfunction()
 add_subdirectory(framework/abi)
 add_subdirectory(framework/wire)
 add_subdirectory(framework/worker)
+if(OPCONFORM_WORKER_ONLY)
+  return()
+endif()
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(framework/relay)
 add_subdirectory(framework/core)
 add_subdirectory(oracles)
 add_subdirectory(generators)

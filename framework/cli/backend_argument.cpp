@@ -13,14 +13,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view launcher_key = ",launcher=";
+
 fs::path private_folder() {
   return fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/opconform";
 }
 
 /// A bare name never means a file in the current folder, which may not be the user's own.
+bool is_path(const fs::path& given) { return given.has_parent_path() || given.has_extension(); }
+
 fs::path find_backend(const std::string& given) {
   const fs::path path = given;
-  if (path.has_parent_path() || path.has_extension()) {
+  if (is_path(path)) {
     if (!fs::is_regular_file(path))
       throw InputError(fmt::format("the backend file {} does not exist", given));
     return fs::absolute(path).lexically_normal();
@@ -48,32 +52,11 @@ bool can_run(const std::string& program) {
   });
 }
 
-/// Takes `python=` out of the options.
-std::vector<std::string> python_command(std::vector<wire::NamedText>& options) {
-  const auto given = std::ranges::find(options, "python", &wire::NamedText::name);
-  const std::string interpreter = given == options.end() ? "python3" : given->text;
-  if (given != options.end()) options.erase(given);
-  if (!can_run(interpreter)) {
-    throw InputError(fmt::format(
-        "cannot run the interpreter {}; install Python 3.9 or later, or pass python=PATH",
-        interpreter));
-  }
-  const fs::path worker = private_folder() / "python/worker.py";
-  if (!fs::exists(worker))
-    throw InputError(
-        "this opconform was built without Python backends; install python3-dev and build again");
-  return {interpreter, worker};
-}
+using Options = std::vector<wire::NamedText>;
 
-}  // namespace
-
-engine::Launch resolve_backend(const std::string& argument, bool under_debugger) {
-  const std::vector<std::string> parts = split(argument, ',');
-  const fs::path path = find_backend(parts[0]);
-  engine::Launch launch{
-      .argument = argument, .greeting = {.backend_path = path}, .attended = under_debugger};
-  auto& options = launch.greeting.options;
-  for (const std::string& part : std::span(parts).subspan(1)) {
+Options read_options(std::span<const std::string> parts) {
+  Options options;
+  for (const std::string& part : parts) {
     const size_t equals = part.find('=');
     if (equals == std::string::npos || equals == 0)
       throw InputError(fmt::format("the backend option '{}' must read key=value", part));
@@ -82,16 +65,74 @@ engine::Launch resolve_backend(const std::string& argument, bool under_debugger)
       throw InputError(fmt::format("the backend option '{}' is given twice", key));
     options.push_back({key, part.substr(equals + 1)});
   }
+  return options;
+}
+
+/// Removes an option that is not for the backend itself.
+std::optional<std::string> take(Options& options, std::string_view key) {
+  const auto given = std::ranges::find(options, key, &wire::NamedText::name);
+  if (given == options.end()) return std::nullopt;
+  std::string value = given->text;
+  options.erase(given);
+  return value;
+}
+
+void require_python(const std::string& interpreter) {
+  if (!can_run(interpreter)) {
+    throw InputError(fmt::format(
+        "cannot run the interpreter {}; install Python 3.9 or later, or pass python=PATH",
+        interpreter));
+  }
+  if (!fs::exists(private_folder() / "python/worker.py"))
+    throw InputError(
+        "this opconform was built without Python backends; install python3-dev and build again");
+}
+
+/// `remote` is the other machine's copy of our private folder. Its paths cannot be checked here.
+fs::path remote_backend(const std::string& given, const fs::path& remote) {
+  return is_path(given) ? fs::path(given) : remote / "backends" / find_backend(given).filename();
+}
+
+}  // namespace
+
+std::string with_launcher(const std::string& argument, const std::string& launcher) {
+  if (argument.find(launcher_key) != std::string::npos)
+    throw InputError(fmt::format("{} has a launcher already, so leave out --launcher", argument));
+  return fmt::format("{}{}{}", argument, launcher_key, launcher);
+}
+
+engine::Launch resolve_backend(const std::string& argument, bool under_debugger) {
+  // A command may hold commas, so it takes all the rest.
+  const size_t launcher_at = argument.find(launcher_key);
+  const bool launched = launcher_at != std::string::npos;
+  const std::vector<std::string> parts = split(argument.substr(0, launcher_at), ',');
+  Options options = read_options(std::span(parts).subspan(1));
+  const auto remote = launched ? take(options, "remote") : std::nullopt;
+  const fs::path path = remote ? remote_backend(parts[0], *remote) : find_backend(parts[0]);
+  const fs::path folder = remote ? fs::path(*remote) : private_folder();
+
   const bool is_python = path.extension() == ".py";
-  launch.starts_quickly = !is_python;
-  launch.command = is_python ? python_command(options)
-                             : std::vector<std::string>{private_folder() / "opconform-worker"};
+  std::vector<std::string> command{folder / "opconform-worker"};
+  if (is_python) {
+    command = {take(options, "python").value_or("python3"), folder / "python/worker.py"};
+    if (!remote) require_python(command[0]);
+  }
+  if (launched) {
+    if (under_debugger) throw InputError("--debug cannot be used with a launcher");
+    const std::string launcher = argument.substr(launcher_at + launcher_key.size());
+    command.insert(command.begin(), {private_folder() / "opconform-relay", "/bin/sh", "-c",
+                                     fmt::format("exec {} \"$@\"", launcher), "launcher"});
+    command.emplace_back("--stdio");
+  }
   if (under_debugger) {
     if (!can_run("gdb")) throw InputError("--debug needs gdb; install it");
-    launch.command.insert(launch.command.begin(),
-                          {"gdb", "--quiet", "--eval-command=run", "--args"});
+    command.insert(command.begin(), {"gdb", "--quiet", "--eval-command=run", "--args"});
   }
-  return launch;
+  return {.argument = argument,
+          .command = std::move(command),
+          .greeting = {.backend_path = path, .options = std::move(options)},
+          .attended = under_debugger,
+          .starts_quickly = !is_python && !launched};
 }
 
 }  // namespace opconform::cli

@@ -59,7 +59,12 @@ void SelectionOptions::declare(Usage& usage) {
 }
 
 engine::Selection SelectionOptions::read(const spec::Catalog& catalog) const {
-  engine::Selection selection{ops, dtypes, read_where(where), cases, read_seed(seed), exhaustive,
+  engine::Selection selection{ops,
+                              dtypes,
+                              read_where(where),
+                              cases,
+                              read_seed(seed),
+                              exhaustive,
                               jobs > 0 ? static_cast<int>(jobs) : usable_cores()};
   // A mistyped name is told at once, not after the backends have loaded.
   selection.pairs(catalog);
@@ -70,18 +75,24 @@ void BackendOptions::declare(Usage& usage) {
   usage.repeatable("--backend", backends, "B",
                    "A shipped backend, a shared library or a .py file, then any ,key=value");
   usage.require("--backend");
+  usage.text("--launcher", launcher, "COMMAND",
+             "Start workers through it, such as valgrind or 'ssh HOST'");
   usage.real("--timeout", timeout, 0.001, 1e6, "Seconds until one call counts as a hang [20]");
 }
 
 engine::Backends BackendOptions::load(const spec::Catalog& catalog) const {
   std::vector<engine::Launch> launches;
   launches.reserve(backends.size());
-  for (const std::string& argument : backends) launches.push_back(resolve_backend(argument, debug));
+  for (const std::string& argument : backends) {
+    launches.push_back(
+        resolve_backend(launcher ? with_launcher(argument, *launcher) : argument, debug));
+  }
   return engine::load_backends(launches, catalog, engine::Seconds(timeout));
 }
 
 void PolicyOptions::declare(Usage& usage) {
-  usage.repeatable("--known", known_files, "FILE", "Findings that are shown but do not fail the run");
+  usage.repeatable("--known", known_files, "FILE",
+                   "Findings that are shown but do not fail the run");
   usage.names("--allow", allow, "Leniencies, such as flush_subnormals or ulps:exp=4");
   usage.flag("--strict", strict, "Judge overflowing formulas and the tails of activations too");
 }

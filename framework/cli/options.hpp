@@ -23,6 +23,7 @@ struct SelectionOptions {
 
 struct BackendOptions {
   std::vector<std::string> backends;
+  std::optional<std::string> launcher;
   double timeout = 20;
   bool debug = false;
 

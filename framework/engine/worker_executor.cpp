@@ -60,6 +60,13 @@ Reply read_outputs(const wire::Result& result) {
   return reply;
 }
 
+Reply complaint(Kind kind, std::string_view text) {
+  const size_t headline = std::min(text.find('\n'), text.size());
+  Reply reply = failed(kind, fmt::format("the checker says: {}", text.substr(0, headline)), true);
+  reply.failure.log = text.substr(std::min(headline + 1, text.size()));
+  return reply;
+}
+
 Reply decode(const wire::Result& result) {
   switch (result.status) {
     case wire::Status::ok:
@@ -74,6 +81,12 @@ Reply decode(const wire::Result& result) {
       return failed(Kind::out_of_bounds, std::string(result.message));
     case wire::Status::input_modified:
       return failed(Kind::input_modified, std::string(result.message));
+    case wire::Status::stray_access:
+      return complaint(Kind::out_of_bounds, result.message);
+    case wire::Status::race_or_garbage:
+      return complaint(Kind::nondeterministic, result.message);
+    case wire::Status::other_complaint:
+      return complaint(Kind::crash, result.message);
   }
   throw wire::Garbled();
 }

@@ -104,8 +104,24 @@ struct Call {
   }
 };
 
-/// The four of oc_status, then what the worker itself can see.
-enum class Status : uint8_t { ok, unsupported, refused, failed, out_of_bounds, input_modified };
+enum class Status : uint8_t {
+  // Numbered as oc_status.
+  ok,
+  unsupported,
+  refused,
+  failed,
+  out_of_bounds,
+  input_modified,
+  // What a checker that launched the worker objected to. The message is its text.
+  stray_access,
+  race_or_garbage,
+  other_complaint,
+};
+
+/// Whatever broke may have poisoned the process, and valgrind tells of each fault only once.
+constexpr bool ends_worker(Status status) {
+  return status == Status::failed || status >= Status::stray_access;
+}
 
 struct Result {
   Status status = Status::ok;

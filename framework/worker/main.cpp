@@ -19,4 +19,8 @@ oc_status start_library(const std::string& path, const oc_setup& setup) {
 
 }  // namespace
 
-int main() { opconform::worker::serve(start_library); }
+int main(int count, char** arguments) {
+  using enum opconform::worker::Transport;
+  const bool launched = count > 1 && std::string_view(arguments[1]) == "--stdio";
+  opconform::worker::serve(start_library, launched ? standard_streams : shared_memory);
+}

@@ -11,6 +11,7 @@
 #include "framework/wire/codec.hpp"
 #include "framework/worker/call_runner.hpp"
 #include "framework/worker/crash_handler.hpp"
+#include "framework/worker/far_relay.hpp"
 #include "framework/worker/forking.hpp"
 #include "framework/worker/loaded_backend.hpp"
 
@@ -26,14 +27,18 @@ void run_batch(wire::Channel& channel, size_t size, CallRunner& runner) {
     const wire::Result& result = runner.run(call);
     write(result);
     channel.progress().reply_bytes = write.size();
-    // Whatever broke may have poisoned the process, and later calls must not take the blame.
-    if (result.status == wire::Status::failed) break;
+    if (wire::ends_worker(result.status)) break;
   }
   channel.send(write.size());
 }
 
-void converse(const StartBackend& start) {
-  std::optional<wire::Channel> channel(std::in_place);
+void converse(const StartBackend& start, Transport transport) {
+  std::optional<wire::Channel> channel;
+  if (transport == Transport::standard_streams) {
+    fork_behind_relay(channel);
+  } else {
+    channel.emplace();
+  }
   install_crash_handler(channel->progress(), nullptr);
 
   const auto greeting_size = channel->receive();
@@ -54,13 +59,13 @@ void converse(const StartBackend& start) {
 
 }  // namespace
 
-void serve(const StartBackend& start) noexcept {
+void serve(const StartBackend& start, Transport transport) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // Shrinking one crash crashes many times.
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
   try {
-    converse(start);
+    converse(start, transport);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "opconform worker: %s\n", error.what());
     std::_Exit(EXIT_FAILURE);

@@ -42,9 +42,14 @@ oc_status start(PyObject* load, const std::string& path, const oc_setup& given) 
   return reason.get() == Py_None ? OC_OK : given.fail(&given, PyBytes_AsString(reason.get()));
 }
 
-Object serve(PyObject* load) {
+Object serve(PyObject* arguments) {
+  using enum worker::Transport;
+  PyObject* load = nullptr;
+  int launched = 0;
+  parse(arguments, "Op", load, launched);
   worker::serve(
-      [load](const std::string& path, const oc_setup& given) { return start(load, path, given); });
+      [load](const std::string& path, const oc_setup& given) { return start(load, path, given); },
+      launched != 0 ? standard_streams : shared_memory);
 }
 
 Object dtype_numbers(PyObject* /*nothing*/) {
@@ -179,7 +184,7 @@ PyObject* for_python(PyObject* /*module*/, PyObject* arguments) noexcept {
   return nullptr;
 }
 
-PyMethodDef functions[] = {{"serve", for_python<serve>, METH_O},
+PyMethodDef functions[] = {{"serve", for_python<serve>, METH_VARARGS},
                            {"dtype_numbers", for_python<dtype_numbers>, METH_NOARGS},
                            {"prepare_calls", for_python<prepare_calls>, METH_VARARGS},
                            {"option", for_python<option>, METH_VARARGS},

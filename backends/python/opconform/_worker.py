@@ -61,4 +61,4 @@ def serve() -> NoReturn:
     # What a kernel printed just before it crashed must have left the buffer.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True, errors="backslashreplace")
-    _native.serve(_load)
+    _native.serve(_load, "--stdio" in sys.argv)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "framework/wire/messages.hpp"
+
+namespace opconform::relay {
+
+struct Complaint {
+  wire::Status status;
+  std::string text;  ///< From the line that says what is wrong.
+};
+
+/// The first thing that a checker such as valgrind objects to, in what was printed during a call.
+std::optional<Complaint> find_complaint(std::string_view printed);
+
+}  // namespace opconform::relay
