@@ -82,6 +82,8 @@ std::vector<spec::DerivedFeature> resize_features() {
            [](const Call& call) {
              return call.input(0).rank() == 4 && Grid(call).axes[1].scale() != 1;
            }},
+          {"output_width", "the last extent of the output",
+           [](const Call& call) { return Grid(call).axes.back().output; }},
           {"roi_bits", "the width of roi's dtype; 0 if it is omitted",
            [](const Call& call) {
              return call.optional_input(1) ? info(call.input(1).dtype()).bits : 0;

@@ -7,11 +7,11 @@ namespace opconform::ops {
 namespace {
 
 /// The scales that a fresh draw is to have, which keep the output within bounds.
-std::vector<double> plan_scales(Draw& draw, const Shape& shape) {
+std::vector<double> plan_scales(Draw& draw, const Shape& shape, bool usual) {
   Random& random = draw.random();
   const int rank = static_cast<int>(shape.size());
   // Channels first, channels last, the last axis alone, or any axes.
-  const int manner = random.weighted({60, rank > 2 ? 18 : 0, 7, 15});
+  const int manner = usual ? 0 : random.weighted({48, rank > 2 ? 25 : 0, 8, 19});
   const bool alike = random.chance(0.35);
   const bool whole_factors = random.chance(0.15);
   const auto sample = [&]() -> double {
@@ -70,18 +70,17 @@ struct Modes {
   double cubic_coeff_a = -0.75;
 };
 
-Modes plan_modes(Random& random, bool only_moves) {
+Modes plan_modes(Random& random, bool only_moves, bool usual) {
   // What PyTorch, OpenCV and Pillow have, so that a backend with only those still gets many cases.
-  static constexpr std::array<Modes, 8> usual{{{0, Transform::asymmetric, 2},
-                                               {0, Transform::half_pixel, 1},
-                                               {1, Transform::half_pixel},
-                                               {1, Transform::align_corners},
-                                               {1, Transform::half_pixel, 0, true, true},
-                                               {2, Transform::half_pixel},
-                                               {2, Transform::align_corners},
-                                               {2, Transform::half_pixel, 0, true, true, -0.5}}};
-  if (random.chance(0.35))
-    return random.among(std::span(usual).first(only_moves ? 2 : usual.size()));
+  static constexpr std::array<Modes, 8> common{{{0, Transform::asymmetric, 2},
+                                                {0, Transform::half_pixel, 1},
+                                                {1, Transform::half_pixel},
+                                                {1, Transform::align_corners},
+                                                {1, Transform::half_pixel, 0, true, true},
+                                                {2, Transform::half_pixel},
+                                                {2, Transform::align_corners},
+                                                {2, Transform::half_pixel, 0, true, true, -0.5}}};
+  if (usual) return random.among(std::span(common).first(only_moves ? 2 : common.size()));
   Modes modes{only_moves ? 0 : static_cast<size_t>(random.between(0, 2)),
               static_cast<Transform>(random.between(0, 5))};
   // Now and then a setting is there that the mode does not read.
@@ -115,9 +114,9 @@ void draw_real(Draw& draw, const char* attribute, double by_default, double plan
 }
 
 /// Returns whether it crops.
-bool draw_modes(Draw& draw) {
+bool draw_modes(Draw& draw, bool usual) {
   const bool only_moves = draw.dtype() == DType::boolean || is_complex(draw.dtype());
-  const Modes planned = plan_modes(draw.random(), only_moves);
+  const Modes planned = plan_modes(draw.random(), only_moves, usual);
   draw_name(draw, "mode", std::span(mode_names).first(only_moves ? 1 : 3), planned.mode);
   draw_name(draw, "nearest_mode", nearest_mode_names, planned.nearest_mode);
   draw_real(draw, "cubic_coeff_a", -0.75, planned.cubic_coeff_a);
@@ -214,8 +213,9 @@ double draw_sizes(Draw& draw, const std::vector<int>& listed, const std::vector<
 void draw_resize(Draw& draw) {
   const Shape shape = draw_image_shape(draw, 1);
   draw.data(shape);
-  const bool crops = draw_modes(draw);
-  const std::vector<double> planned = plan_scales(draw, shape);
+  const bool usual = draw.random().chance(shape.size() == 4 ? 0.5 : 0.25);
+  const bool crops = draw_modes(draw, usual);
+  const std::vector<double> planned = plan_scales(draw, shape, usual);
   const std::vector<int> listed = draw_listed(draw, planned);
   draw_region(draw, listed, planned, crops);
   const bool by_sizes = draw.present("sizes", draw.where("scales") ? 0 : 0.5);

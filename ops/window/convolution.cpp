@@ -200,7 +200,9 @@ void declare_convolution(OpSpec& spec, const ConvolutionForm& form) {
   declare_window(spec, form.sliding,
                  [form](const Call& call) { return Convolution(call, form).window; });
   spec.features.insert(spec.features.end(),
-                       {{"channels", "input channels in each group",
+                       {{"batch", "the first extent of x",
+                         [](const Call& call) { return call.input(0).shape()[0]; }},
+                        {"channels", "input channels in each group",
                          [form](const Call& call) { return Convolution(call, form).channels; }},
                         {"maps", "output channels in each group",
                          [form](const Call& call) { return Convolution(call, form).maps; }},

@@ -247,6 +247,8 @@ void declare_window(OpSpec& spec, Sliding sliding, const std::function<Window(co
   least("room", "the least by which the padded input exceeds the dilated kernel",
         [](const WindowAxis& axis) { return axis.room(); });
   if (sliding == Sliding::convolution) return;
+  least("unpadded_room", "the least by which the input itself exceeds the dilated kernel",
+        [](const WindowAxis& axis) { return axis.extent - axis.span(); });
   least("end_margin", "the least by which the last window stops short of the end of the pads",
         [](const WindowAxis& axis) { return axis.room() - (axis.output - 1) * axis.stride; });
 }
