@@ -5,6 +5,7 @@
 #include <set>
 
 #include "framework/core/text.hpp"
+#include "framework/spec/features.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -57,6 +58,8 @@ class Outliner {
     for (size_t i = 0; i < call_.inputs.size(); ++i) {
       const spec::InputSpec& declared = cell_.spec.input_at(i);
       if (!call_.inputs[i] || declared.role != Role::parameter) continue;
+      // An input named `shape` or `values` is hidden by the feature that every op has.
+      if (std::ranges::count(feature_names(cell_.spec), declared.name) > 1) continue;
       const Tensor& tensor = call_.inputs[i]->tensor;
       const bool is_list = tensor.rank() > 0 && is_integral(tensor.dtype());
       if (is_list && std::ranges::any_of(tensor.integers(), [](int64_t x) { return x < 0; })) {

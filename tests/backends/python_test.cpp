@@ -88,6 +88,17 @@ def assign(x): return x if helper.is_alive() else None
   expect_passes(outcome, 60);
 }
 
+TEST_F(Python, AFaultThatNeedsANegativeExtentInAnInputNamedShapeIsReported) {
+  const std::string file = backend(R"(
+def reshape(x, shape, allowzero=0):
+    if -1 in shape: raise ValueError("no inferred extent")
+    return x.reshape(opconform.expected()[0][1])
+)");
+  const Outcome outcome = workspace.run(file, {"--dtype", "float32", "--cases", "60"});
+  EXPECT_EQ(outcome.exit, 1) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("no inferred extent"));
+}
+
 TEST_F(Python, EveryDtypeAndLayoutCrossesBitForBit) {
   const Outcome outcome =
       workspace.run(backend("def assign(x): return x"), {"--op", "assign", "--cases", "40"});
