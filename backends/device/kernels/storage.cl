@@ -75,7 +75,9 @@ FUNCTION u16 narrow(float x, i32 dtype) {
 }
 
 FUNCTION float widen(u16 bits, i32 dtype) {
-  return dtype == dtype_float16 ? float_from_half(bits) : float_from_bits((u32)bits << 16);
+  if (dtype != dtype_float16) return float_from_bits((u32)bits << 16);
+  // NVIDIA's conversion drops the sign of a NaN.
+  return float_from_bits(float_bits(float_from_half(bits)) | (u32)(bits & 0x8000) << 16);
 }
 
 // `dtype` is one of those that compute in Number.
