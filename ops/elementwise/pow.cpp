@@ -104,6 +104,19 @@ void draw_pow(Draw& draw) {
   use_common_exponents(draw);
 }
 
+Number largest_power(const Call& call) {
+  const Shape shape = common_shape(call, "C2");
+  Walk a = walk_of(call, 0, shape);
+  Walk b = walk_of(call, 1, shape);
+  double largest = 0;
+  for (int64_t left = element_count(shape); left > 0; --left, a.advance(), b.advance()) {
+    const double power =
+        std::pow(std::abs(call.input(0).real(a.offset())), call.input(1).real(b.offset()));
+    if (power <= 0x1p63) largest = std::max(largest, power);
+  }
+  return largest;
+}
+
 Signature pow_signature(const Call& call) {
   const Tensor& exponents = call.input(1);
   call.require(std::ranges::count(dtypes::numbers(), exponents.dtype()) > 0, "C1");
@@ -127,6 +140,7 @@ void add_pow(Catalog& catalog) {
   spec.features.push_back(
       {"mixed", "1 if the dtypes of a and b differ, else 0",
        [](const Call& call) { return call.input(0).dtype() != call.input(1).dtype(); }});
+  spec.features.push_back({"power", "the largest |a ^ b| up to 2^63", largest_power});
   spec.draw = draw_pow;
   spec.signature = pow_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
