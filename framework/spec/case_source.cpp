@@ -22,6 +22,14 @@ bool gets_turn(const OpSpec& spec, DType dtype, Scale scale, int64_t number) {
          (scale == Scale::large && is_float(dtype) && info(dtype).size == 2);
 }
 
+/// Once, rather than in every draw.
+void narrow(generators::Variant& variant, const Conditions& where) {
+  const Condition* condition = find_condition(where, variant.name);
+  if (condition == nullptr || variant.name == control_variant) return;
+  const auto refused = [&](const std::string& value) { return !condition->admits_text(value); };
+  if (!std::ranges::all_of(variant.values, refused)) std::erase_if(variant.values, refused);
+}
+
 }  // namespace
 
 Value variant_value(std::string_view text) {
@@ -41,8 +49,13 @@ CaseSource::CaseSource(const OpSpec& spec, generators::Domain domain)
     return std::ranges::count(features, base_feature(condition)) == 0;
   });
   domain_.in_place = domain_.in_place && spec.in_place;
+  for (generators::Variant& variant : domain_.variants) narrow(variant, domain_.where);
+  // An invalid call has no derived features, so it could never fit a condition on one.
+  const bool only_valid = std::ranges::any_of(spec.features, [&](const DerivedFeature& feature) {
+    return find_condition(domain_.where, feature.name) != nullptr;
+  });
   for (const Rule& rule : spec.rules) {
-    if (rule.breaker && domain_.validates) breakable_.push_back(&rule);
+    if (rule.breaker && domain_.validates && !only_valid) breakable_.push_back(&rule);
   }
 }
 
