@@ -77,6 +77,9 @@ OpSpec window(std::string name, const std::string& onnx_name, std::string summar
     draw.flag("periodic", true);
     draw.output_dtype("output_datatype", DType::float32);
   };
+  for (const char* fault : {"zeros", "ignored_periodic"})
+    spec.tolerates.emplace_back(
+        fault, "cast to an integer all is 0 but the peak, which may round to just under 1");
   spec.signature = window_signature;
   spec.reference = [weights](const Call& call, Outputs outputs) {
     expect_window(call, outputs[0], weights);

@@ -16,6 +16,12 @@ int64_t last_start(const Case& call) {
   return call.inputs[0]->tensor.shape()[axis] - call.inputs[1]->tensor.shape()[axis];
 }
 
+/// ONNX's formula adds to a write index before it wraps.
+bool overflows(const Call& call, int64_t start) {
+  const int64_t length = call.input(1).shape()[axis_in(call.as_case(), default_axis)];
+  return Int128{start} + length - 1 > INT64_MAX;
+}
+
 Signature tensor_scatter_signature(const Call& call) {
   const Tensor& cache = call.input(0);
   const Tensor& update = call.input(1);
@@ -35,7 +41,7 @@ Signature tensor_scatter_signature(const Call& call) {
     call.require(most <= last_start(call.as_case()), "C4");
     call.require(least >= 0, "C5");
   }
-  if (least < 0) signature.standing = Standing::trapping;
+  if (least < 0 || overflows(call, most)) signature.standing = Standing::trapping;
   return signature;
 }
 
@@ -77,8 +83,13 @@ void expect_cache(const Call& call, Outputs outputs) {
   const int64_t lines_in_a_sample = lines / cache.shape()[0];
   Copies copies(outputs[0]);
   for (int64_t sample = 0, line = 0; line < lines; ++sample) {
-    const int64_t start =
-        starts ? floor_mod(static_cast<int64_t>(starts->integer(sample)), extent) : 0;
+    const int64_t written = starts ? static_cast<int64_t>(starts->integer(sample)) : 0;
+    if (written > extent && overflows(call, written)) {
+      copies.unspecified(lines_in_a_sample * extent * inner);
+      line += lines_in_a_sample;
+      continue;
+    }
+    const int64_t start = floor_mod(written, extent);
     const int64_t wrapped = std::max<int64_t>(start + length - extent, 0);
     const int64_t end = start + length - wrapped;
     for (; line < (sample + 1) * lines_in_a_sample; ++line) {
@@ -99,7 +110,8 @@ void add_tensor_scatter(Catalog& catalog) {
       moving_op("tensor_scatter", "TensorScatter",
                 "writes a stretch of each sequence in a cache, from its own index on", held);
   spec.verdict +=
-      " In circular mode only the sequence axis wraps, and a negative index may be refused.";
+      " In circular mode only the sequence axis wraps, and a negative index may be refused. So may "
+      "one that leaves int64 on the way, whose sample is unspecified.";
   spec.inputs = {{"past_cache"}, {"update"}, {"write_indices", Role::data, true}};
   spec.attributes = {{"axis", default_axis}, {"mode", "linear", {"linear", "circular"}}};
   spec.rules = {{"C1", "axis lies in [-rank, rank), and is not the first",
