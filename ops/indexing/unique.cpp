@@ -104,10 +104,14 @@ void draw_unique(Draw& draw) {
   // Slices repeat, whole or but for a few elements, or else hardly two would be equal.
   const Around slices = slices_of(draw.call());
   Random& random = draw.random();
-  if (draw.call().inputs[0]->tensor.size() == 0 || random.chance(0.2)) return;
-  const int64_t originals = std::max<int64_t>(sample_count(random, slices.extent), 1);
+  // A huge case is for its length; a million distinct values take a library seconds.
+  const bool is_huge = draw.turn().scale == generators::Scale::huge;
+  if (draw.call().inputs[0]->tensor.size() == 0 || (!is_huge && random.chance(0.2))) return;
+  const int64_t originals =
+      std::max<int64_t>(sample_count(random, is_huge ? 4096 : slices.extent), 1);
   const double spared =
-      random.among({0.0, 0.0, 0.3}) / static_cast<double>(slices.outer * slices.inner);
+      is_huge ? 0
+              : random.among({0.0, 0.0, 0.3}) / static_cast<double>(slices.outer * slices.inner);
   const uint64_t seed = random.bits();
   rework_data(draw, [&](Tensor& x, int64_t i) {
     const int64_t slice = i / slices.inner % slices.extent;
