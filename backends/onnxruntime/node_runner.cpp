@@ -24,6 +24,8 @@ constexpr Lack lacks[] = {
     {"Unsupported pooling size", "no kernel pools more than three axes"},
     {"Unsupported kernel dimension", "no kernel pools more than three axes"},
     {"' mode only supports", "no kernel interpolates along these axes"},
+    {"Unsupported value attribute datatype", "no kernel fills a tensor of this dtype"},
+    {"data type is not supported with Scatter", "no kernel for this reduction in this dtype"},
     {"Unrecognized attribute", "the op lacks an attribute at this opset"},
     // For want of a float16 kernel it tries float32 between casts, whatever dtype an attribute
     // names.

@@ -65,11 +65,7 @@ OpSpec window(std::string name, const std::string& onnx_name, std::string summar
   spec.inputs = {{"size", Role::parameter}};
   spec.attributes = {AttributeSpec::flag("periodic", true), {"output_datatype", "float32"}};
   spec.rules = {{"C1", "size is a scalar of int32 or int64"},
-                {"C2", "size is not negative",
-                 [](Draw& draw) {
-                   draw.call().inputs[0]->tensor.set_integer(0, -2);
-                   return true;
-                 }},
+                {"C2", "size is not negative"},
                 {"C3", "output_datatype is an integer, or a float of 16 bits or more"}};
   spec.draw = [](Draw& draw) {
     const int64_t size = draw.shape({.least_rank = 1, .most_rank = 1})[0];

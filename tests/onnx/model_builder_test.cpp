@@ -123,6 +123,37 @@ TEST(OnnxOpTable, EveryOpExistsFromItsFirstOpsetWithTheInputsThatItsNodeGets) {
   EXPECT_GT(compared, 1000);
 }
 
+TEST(OnnxModel, AConstantsValueIsAnAttribute) {
+  EXPECT_EQ(CallOf("Constant").matrix().node({.opset = 13}), " value=");
+  const Model model = CallOf("ConstantOfShape").list({2}).list({7}).model({.opset = 13});
+  EXPECT_EQ(model.feeds.size(), 1);
+  EXPECT_EQ(model.proto.graph().node(0).attribute(0).t().data_type(), OC_INT64);
+}
+
+TEST(OnnxModel, AnInvalidSplitStillHasAnOutputForEachPart) {
+  const Model model = CallOf("Split").matrix().list({3, -1, 0}).model({.opset = 13});
+  EXPECT_EQ(model.proto.graph().output_size(), 3);
+}
+
+TEST(OnnxModel, MovingOpsLoseWhatTheirOlderFormsLack) {
+  EXPECT_EQ(CallOf("Split").matrix().set("num_outputs", 2).node({.opset = 13}), "x0");
+  CallOf("Split").matrix().set("num_outputs", 3).expect_unsupported(13, "needs opset 18");
+  EXPECT_EQ(
+      CallOf("DepthToSpace").matrix().set("blocksize", 1).set("mode", "DCR").node({.opset = 10}),
+      "x0 blocksize=1");
+  CallOf("DepthToSpace").matrix().set("mode", "CRD").expect_unsupported(10, "needs opset 11");
+  EXPECT_EQ(CallOf("Gather").matrix().list({0}).set("axis", -1).node({.opset = 10}),
+            "x0,x1 axis=-1");
+  CallOf("Gather").matrix().list({0, -1}).expect_unsupported(10, "needs opset 11");
+  CallOf("ScatterND")
+      .matrix()
+      .list({0})
+      .list({0})
+      .set("reduction", "max")
+      .expect_unsupported(17, "needs opset 18");
+  CallOf("Reshape").matrix().list({2}).set("allowzero", 1).expect_unsupported(13, "needs opset 14");
+}
+
 TEST(OnnxModel, DimensionsAreDynamicOrStaticAndAlwaysHaveARank) {
   CallOf call("Exp");
   call.matrix();

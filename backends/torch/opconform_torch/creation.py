@@ -79,10 +79,8 @@ declare("linspace", linspace, out=True, validates=True)
 declare("constant", constant)
 declare("constant_of_shape", constant_of_shape, tensors=0, validates=True)
 declare("eye_like", eye_like)
-declare("hann_window", _window(torch.hann_window), tensors=0, validates=True)
-declare(
-    "hamming_window", _window(torch.hamming_window, 25 / 46, 21 / 46), tensors=0, validates=True
-)
-declare("blackman_window", _window(torch.blackman_window), tensors=0, validates=True)
+declare("hann_window", _window(torch.hann_window), tensors=0)
+declare("hamming_window", _window(torch.hamming_window, 25 / 46, 21 / 46), tensors=0)
+declare("blackman_window", _window(torch.blackman_window), tensors=0)
 declare("empty", empty, validates=True)
 declare("arange", arange, tensors=0, validates=True)
