@@ -137,7 +137,10 @@ class Interpolator {
     const double overshoot = (gain_ - 1) / 2 * (most_ - least_);
     const auto cut = static_cast<double>(
         std::max<Number>({0, most_ + overshoot - type.highest, type.lowest - least_ + overshoot}));
-    return moving_axes_ == 0 ? 0 : 1 + (moving_axes_ - 1) * (1 + cut) * gain_;
+    // Kernels for 8-bit images hold coordinates in fixed point, with as few as 10 bits of fraction.
+    const double fixed_point =
+        type.size == 1 ? moving_axes_ * gain_ * (most_ - least_) * 0x1p-10 : 0;
+    return moving_axes_ == 0 ? 0 : 1 + fixed_point + (moving_axes_ - 1) * (1 + cut) * gain_;
   }
 
   void expect_integer(Output& output, int64_t index, Number value, double error) const {

@@ -63,6 +63,19 @@ spec::DerivedFeature count_of_axes(const char* name, const char* meaning,
           [holds](const Call& call) { return std::ranges::count_if(Grid(call).axes, holds); }};
 }
 
+int64_t count_almost_whole(const Call& call) {
+  const Grid grid(call);
+  int64_t count = 0;
+  for (const ResizedAxis& axis : grid.axes) {
+    const Coordinates coordinates = axis.coordinates(grid.transform);
+    for (int64_t i = 0; i < axis.output; ++i) {
+      const Number x = coordinates.at(i);
+      count += std::floor(static_cast<float>(x)) > x ? 1 : 0;
+    }
+  }
+  return count;
+}
+
 std::vector<spec::DerivedFeature> resize_features() {
   return {count_of_axes("grown_axes", "how many axes get longer",
                         [](const ResizedAxis& axis) { return axis.output > axis.extent; }),
@@ -84,6 +97,8 @@ std::vector<spec::DerivedFeature> resize_features() {
            }},
           {"output_width", "the last extent of the output",
            [](const Call& call) { return Grid(call).axes.back().output; }},
+          {"almost_whole", "how many coordinates float32 rounds up to a whole number",
+           count_almost_whole},
           {"roi_bits", "the width of roi's dtype; 0 if it is omitted",
            [](const Call& call) {
              return call.optional_input(1) ? info(call.input(1).dtype()).bits : 0;
