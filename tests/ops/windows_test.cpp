@@ -1,6 +1,7 @@
 // Right values for convolutions, pools, Resize and the products, worked out from ONNX's text.
 #include <gtest/gtest.h>
 
+#include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
 #include "tests/support/specs.hpp"
 
@@ -206,7 +207,7 @@ TEST(Einsum, ReadsEachFormOfEquation) {
   expect_only(einsum("i...,...i", {m, tensor(int32, {1, 2}, {1, 10})}), row(int32, {31, 42}));
   EXPECT_EQ(broken_rule(einsum("ij->k", {m})), "C6");
   EXPECT_EQ(broken_rule(einsum("i,i", {v, row(int32, {1, 2, 3})})), "C5");
-  EXPECT_EQ(broken_rule(einsum("i.j", {m})), "C2");
+  EXPECT_THROW(einsum("i.j", {m}), InputError);
   EXPECT_EQ(standing_of(einsum("i,i", {v, row(int32, {1})})), Standing::unsettled);
 }
 
