@@ -20,11 +20,21 @@ using spec::OpSpec;
 /// What a spec lacks.
 using Gaps = std::vector<std::string>;
 
+const std::string float8s = "float8_e4m3fn float8_e4m3fnuz float8_e5m2 float8_e5m2fnuz";
+const std::string no_float8_arithmetic = "ONNX does not say what a product that overflows becomes";
+
 /// Each with the reason. One that is listed and is no gap fails the check too.
 const std::map<std::string, std::string> left_out{
+    {"Attention: attn_mask as int16 int32 int64 int8 uint16 uint32 uint64 uint8",
+     "its text gives a meaning only to masks of bool and of the queries' dtype"},
     {"Constant: attribute sparse_value", "a call has no sparse tensors"},
     {"Constant: attribute value_string", "strings"},
     {"Constant: attribute value_strings", "strings"},
+    {"Dropout: data as " + float8s, no_float8_arithmetic},
+    {"Dropout: output as " + float8s, no_float8_arithmetic},
+    {"Dropout: ratio as " + float8s, no_float8_arithmetic},
+    {"Range: a case with stash_type",
+     "no setting asks for more than the default; a case file may give one"},
 };
 
 Json printed_by(const std::string& library, const std::string& script) {
