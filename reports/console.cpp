@@ -4,6 +4,7 @@
 
 #include "reports/console_finding.hpp"
 #include "reports/terminal_text.hpp"
+#include "reports/wording.hpp"
 
 namespace opconform::reports {
 namespace {
@@ -85,6 +86,22 @@ std::string unsupported_lines(const std::vector<OpRow>& ops) {
   return text;
 }
 
+/// What no dtype of an op reached. A class that many ops missed is said once.
+std::string unreached_lines(const std::vector<OpRow>& ops) {
+  std::map<std::string, std::vector<std::string>> missed;
+  for (const OpRow& op : ops) {
+    if (op.total.counts.cases() == 0) continue;
+    for (const std::string& each : op.total.never_reached()) missed[each].push_back(op.total.op);
+  }
+  std::vector<std::string> items;
+  for (const auto& [feature, names] : missed) {
+    items.push_back(fmt::format("{} ({})", feature,
+                                names.size() > 2 ? counted(std::ssize(names), "op")
+                                                 : fmt::to_string(fmt::join(names, ", "))));
+  }
+  return list_line("never reached", items, 2 * most_listed);
+}
+
 std::string backend_section(const Report& report, const BackendSummary& backend) {
   const std::vector<OpRow> ops = rows_of(report, backend.name);
   std::vector<std::string> idle;
@@ -99,8 +116,43 @@ std::string backend_section(const Report& report, const BackendSummary& backend)
     unchecked.push_back(fmt::format("{} ({})", check, reason));
   return backend_title(backend) + "\n" + coverage_table(ops) +
          list_line("not judged", idle, 4 * most_listed) + unsupported_lines(ops) +
+         unreached_lines(ops) +
          list_line("declared, but not in the catalog", backend.unknown_ops, most_listed) +
          list_line("allowed", allowances) + list_line("not checked", unchecked) + "\n";
+}
+
+std::string gate_lines(const Report& report) {
+  std::string text;
+  for (const RuleOutcome* rule : report.stale_rules()) {
+    text += fmt::format("STALE {}  on {}\n  {}\n", rule->op, rule->backend,
+                        wrapped(fmt::format("{}: {}. Its reason was: {}", rule->origin,
+                                            rule->example == RuleOutcome::Example::passes
+                                                ? "its example passes, and no drawn case failed"
+                                                : counted(rule->passes, "case") +
+                                                      " inside it passed, and none failed",
+                                            rule->reason),
+                                2));
+  }
+  for (const UnmetGate& gate : report.unmet_gates)
+    text +=
+        fmt::format("UNMET {}  on {}\n  {}\n", gate.gate, gate.backend, wrapped(gate.message, 2));
+  return text.empty() ? text : text + "\n";
+}
+
+/// The new findings again, a line each, where there are too many to take in from their details.
+std::string index_of_findings(const Report& report) {
+  constexpr int64_t few = 2;
+  constexpr size_t widest = 110;
+  if (report.new_findings() <= few) return "";
+  std::vector<std::vector<std::string>> rows;
+  for (const Finding& finding : report.findings) {
+    if (finding.known()) continue;
+    std::string when = finding.replayed_from.empty() ? when_text(finding) : finding.replayed_from;
+    if (when.size() > widest) when = when.substr(0, when.rfind(' ', widest)) + " ...";
+    rows.push_back(
+        {finding.id, std::string(name(finding.failure.kind)), when.empty() ? "any call" : when});
+  }
+  return table(rows, 3, "  ") + "\n";
 }
 
 std::string summary_lines(const Report& report, const ConsoleContext& context) {
@@ -113,11 +165,14 @@ std::string summary_lines(const Report& report, const ConsoleContext& context) {
   if (counts.undrawable > 0)
     text +=
         fmt::format("; {} not drawn, as none fits both --where and the memory", counts.undrawable);
+  for (const std::string& caveat : caveats(report)) text += "\n" + caveat;
   const int64_t fresh = report.new_findings();
-  text += counts.cases() == 0
+  text += counts.cases() == 0 && fresh == 0
               ? "\nnothing was judged"
               : fmt::format("\n{} new finding{}, {} known", fresh, fresh == 1 ? "" : "s",
                             std::ssize(report.findings) - fresh);
+  if (!report.unmet_gates.empty())
+    text += ", " + counted(std::ssize(report.unmet_gates), "unmet gate");
   if (context.folder) text += "; report in " + (*context.folder / "report.json").string();
   return text + "\n";
 }
@@ -132,7 +187,8 @@ std::string console_report(const Report& report, const ConsoleContext& context) 
       if (finding.known() == known) text += console_finding(finding, report, context) + "\n";
     }
   }
-  return printable(text + summary_lines(report, context));
+  return printable(text + gate_lines(report) + index_of_findings(report) +
+                   summary_lines(report, context));
 }
 
 }  // namespace opconform::reports

@@ -5,6 +5,7 @@
 #include "framework/core/names.hpp"
 #include "framework/core/region_text.hpp"
 #include "reports/terminal_text.hpp"
+#include "reports/wording.hpp"
 
 namespace opconform::reports {
 namespace {
@@ -48,6 +49,50 @@ std::string histogram_line(const Histogram& histogram) {
   return line("bins", fmt::format("{}  (seen over expected)", fmt::join(ratios, " ")));
 }
 
+std::string symptom_lines(const Finding& finding) {
+  const Failure& failure = finding.failure;
+  std::string text = line("what", failure.message) + mismatch_table(failure);
+  if (failure.histogram) text += histogram_line(*failure.histogram);
+  text += line("log", failure.log);
+  if (!failure.allowance.empty()) text += line("passes", "with --allow " + failure.allowance);
+  for (const Control& control : finding.controls)
+    text += line("control", control.name + ": " + control.outcome);
+  return text;
+}
+
+std::string region_lines(const Finding& finding) {
+  const auto region_line = [](std::string_view label, const Conditions& region) {
+    return line(label, region.empty() ? "any call" : wrapped(region_text(region), margin));
+  };
+  std::string text = region_line("when", finding.region);
+  if (const auto [tried, failed] = finding.inside; tried > 0) {
+    const Trials& outside = finding.outside;
+    text += line("", fmt::format("failed {} of {} inside{}", failed, tried,
+                                 outside.tried > 0 ? fmt::format(", {} of {} outside",
+                                                                 outside.failed, outside.tried)
+                                                   : ""));
+  }
+  for (const Conditions& region : finding.other_regions) text += region_line("or", region);
+  std::vector<std::string_view> kinds;
+  for (const Kind kind : finding.other_kinds) kinds.push_back(name(kind));
+  return text + line("any", wrapped(fmt::to_string(fmt::join(finding.indifferent, ", ")), margin)) +
+         line("also as", fmt::to_string(fmt::join(kinds, ", ")));
+}
+
+std::string origin_lines(const Finding& finding) {
+  if (finding.failures == 0 && finding.known()) return line("seen", "only in the rule's example");
+  std::vector<std::string_view> dtypes;
+  for (const DType dtype : finding.seen_in) dtypes.push_back(name(dtype));
+  std::string text =
+      line("seen", wrapped(fmt::format("in {}, of {}", counted(finding.failures, "case"),
+                                       fmt::join(dtypes, ", ")),
+                           margin));
+  if (finding.known()) return text;
+  const std::string& from = finding.shrink.from;
+  return text + line("shrunk", fmt::format("{}in {} runs", from.empty() ? "" : "from " + from + " ",
+                                           finding.shrink.evaluations));
+}
+
 }  // namespace
 
 std::string replay_command(const Finding& finding, const Report& report,
@@ -72,33 +117,15 @@ std::string console_finding(const Finding& finding, const Report& report,
   std::string text =
       fmt::format("{} {}  {}  on {}\n", finding.known() ? "KNOWN" : "FAIL", name(failure.kind),
                   finding.smallest.op, backend_title(report.backend_of(finding)));
-  text += line("file", finding.replayed_from) + line("case", finding.call);
-  text += line("what", failure.message) + mismatch_table(failure);
-  if (failure.histogram) text += histogram_line(*failure.histogram);
-  text += line("log", failure.log);
-  if (!failure.allowance.empty()) text += line("passes", "with --allow " + failure.allowance);
-  for (const Control& control : finding.controls)
-    text += line("control", control.name + ": " + control.outcome);
-
-  text += line("when", wrapped(region_text(finding.region), margin));
-  text += line("any", fmt::to_string(fmt::join(finding.indifferent, ", ")));
-  if (finding.replayed_from.empty()) {
-    std::vector<std::string> parts;
-    parts.reserve(finding.seen_in.size());
-    for (const DType dtype : finding.seen_in) parts.emplace_back(name(dtype));
-    text +=
-        line("seen", wrapped(fmt::format("in {} case{}, of {}", finding.failures,
-                                         finding.failures == 1 ? "" : "s", fmt::join(parts, ", ")),
-                             margin));
-    text += line("shrunk",
-                 fmt::format("{}in {} runs",
-                             finding.shrink.from.empty() ? "" : "from " + finding.shrink.from + " ",
-                             finding.shrink.evaluations));
-  }
+  text += line("id", finding.id) + line("file", finding.replayed_from) + line("case", finding.call);
+  // A long run has many known findings, and they are no news.
+  const bool in_full = !finding.known() || !finding.replayed_from.empty();
+  if (in_full) text += symptom_lines(finding);
+  if (finding.replayed_from.empty()) text += region_lines(finding) + origin_lines(finding);
   if (!finding.shrink.confirmed)
     text += line("note", "it passed alone in a fresh worker: it is flaky, or needs earlier calls");
   text += line("reason", wrapped(finding.reason, margin));
-  return text + line("replay", replay_command(finding, report, context));
+  return in_full ? text + line("replay", replay_command(finding, report, context)) : text;
 }
 
 }  // namespace opconform::reports

@@ -115,7 +115,7 @@ Json finding_json(const Finding& finding, const BackendSummary& backend) {
   return json;
 }
 
-Json rule_json(const RuleOutcome& rule, const Shard& shard) {
+Json rule_json(const RuleOutcome& rule, const Report& report) {
   return {{"rule", rule.rule},
           {"origin", rule.origin},
           {"backend", rule.backend},
@@ -124,7 +124,7 @@ Json rule_json(const RuleOutcome& rule, const Shard& shard) {
           {"example", RuleOutcome::example_names[static_cast<size_t>(rule.example)]},
           {"failures", rule.failures},
           {"passes", rule.passes},
-          {"stale", rule.stale() && !shard.is_partial()}};
+          {"stale", report.is_stale(rule)}};
 }
 
 Json gates_json(const Report& report) {
@@ -159,8 +159,7 @@ Json to_json(const Report& report) {
             {"findings", Json::array()},
             {"rules", Json::array()}};
   if (!report.cut_short.empty()) json["cut_short"] = report.cut_short;
-  for (const RuleOutcome& rule : report.rules)
-    json["rules"].push_back(rule_json(rule, report.shard));
+  for (const RuleOutcome& rule : report.rules) json["rules"].push_back(rule_json(rule, report));
   for (const Finding& finding : report.ungrouped)
     json["ungrouped"].push_back(finding_json(finding, report.backend_of(finding)));
   for (const BackendSummary& backend : report.backends)

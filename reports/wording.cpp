@@ -15,16 +15,6 @@ bool was_seen_in(const Finding& finding, const Coverage& cell) {
          (finding.dtype == cell.dtype || std::ranges::count(finding.seen_in, cell.dtype) > 0);
 }
 
-std::string why_skipped(const Coverage& cell) {
-  if (cell.unsupported_reasons.empty())
-    return cell.counts.undrawable > 0 ? "no case fits --where" : "no case was run";
-  const std::string& reason =
-      std::ranges::max_element(cell.unsupported_reasons, {}, [](const auto& entry) {
-        return entry.second;
-      })->first;
-  return "unsupported: " + reason.substr(0, reason.find('\n'));
-}
-
 }  // namespace
 
 std::string counted(int64_t count, std::string_view noun) {
@@ -85,7 +75,7 @@ CellResult result_of(const Coverage& cell, const Report& report, const ConsoleCo
                                  counted(counts.cases(), "case"), fmt::join(fresh, ", "));
   } else if (counts.cases() == 0) {
     result.state = CellResult::State::skipped;
-    result.message = why_skipped(cell);
+    result.message = cell.why_idle();
   } else {
     result.message = fmt::format("{} passed, {} known, {} unsupported", counts.passed, counts.known,
                                  counts.unsupported);

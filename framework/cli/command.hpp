@@ -39,6 +39,7 @@ std::unique_ptr<Command> accept_command();
 std::unique_ptr<Command> audit_command();
 std::unique_ptr<Command> describe_command();
 std::unique_ptr<Command> list_command();
+std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> run_command();
 

@@ -95,12 +95,19 @@ void PolicyOptions::declare(Usage& usage) {
                    "Findings that are shown but do not fail the run");
   usage.names("--allow", allow, "Leniencies, such as flush_subnormals or ulps:exp=4");
   usage.flag("--strict", strict, "Judge overflowing formulas and the tails of activations too");
+  usage.integer("--min-cases", min_cases, 0, INT64_MAX,
+                "Fail unless each backend has this many cases judged");
+  usage.repeatable("--require", required_files, "FILE",
+                   "Fail unless each op and dtype of this table is judged");
 }
 
 engine::Policy PolicyOptions::read() const {
   engine::Policy policy{allow, strict};
   for (const std::string& file : known_files)
     std::ranges::move(reports::read_known_file(file), std::back_inserter(policy.known));
+  policy.gates.min_cases = min_cases;
+  for (const std::string& file : required_files)
+    std::ranges::move(reports::read_required_file(file), std::back_inserter(policy.gates.required));
   return policy;
 }
 

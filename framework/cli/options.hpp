@@ -37,6 +37,8 @@ struct PolicyOptions {
   std::vector<std::string> known_files;
   std::vector<std::string> allow;
   bool strict = false;
+  int64_t min_cases = 0;
+  std::vector<std::string> required_files;
 
   void declare(Usage& usage);
   /// Throws InputError.

@@ -16,18 +16,22 @@ constexpr const char* examples = R"(Examples:
   opconform accept out --known known.json
   opconform describe softmax
 
-Exit codes: 0 no new finding; 1 a new finding; 2 bad usage, input or backend; 3 a fault of
-opconform or of an op spec; 4 nothing was judged, or less than a gate asks for.)";
+Exit codes: 0 no new finding; 1 a new finding, or a stale rule under --fail-on-stale; 2 bad usage,
+input or backend; 3 a fault of opconform or of an op spec; 4 nothing was judged, or less than a
+gate asks for.)";
 
 }  // namespace
 
-void Usage::flag(const char* name, bool& value, const char* help) { command_.add_flag(name, value, help); }
+void Usage::flag(const char* name, bool& value, const char* help) {
+  command_.add_flag(name, value, help);
+}
 
 void Usage::text(const char* name, std::string& value, const char* type, const char* help) {
   command_.add_option(name, value, help)->type_name(type);
 }
 
-void Usage::text(const char* name, std::optional<std::string>& value, const char* type, const char* help) {
+void Usage::text(const char* name, std::optional<std::string>& value, const char* type,
+                 const char* help) {
   command_.add_option(name, value, help)->type_name(type);
 }
 
@@ -39,7 +43,8 @@ void Usage::real(const char* name, double& value, double low, double high, const
   command_.add_option(name, value, help)->check(CLI::Range(low, high).description(""));
 }
 
-void Usage::repeatable(const char* name, std::vector<std::string>& values, const char* type, const char* help) {
+void Usage::repeatable(const char* name, std::vector<std::string>& values, const char* type,
+                       const char* help) {
   command_.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
 }
 
@@ -48,13 +53,15 @@ void Usage::names(const char* name, std::vector<std::string>& values, const char
   command_.get_option(name)->delimiter(',');
 }
 
-void Usage::words(const char* name, std::vector<std::string>& values, const char* type, const char* help) {
+void Usage::words(const char* name, std::vector<std::string>& values, const char* type,
+                  const char* help) {
   command_.add_option(name, values, help)->type_name(type);
 }
 
 void Usage::require(const char* name) { command_.get_option(name)->required(); }
 
-std::optional<size_t> parse_command_line(int argc, char** argv, std::span<const CommandUsage> commands) {
+std::optional<size_t> parse_command_line(int argc, char** argv,
+                                         std::span<const CommandUsage> commands) {
   CLI::App app("Finds which tensor kernels are wrong, and the smallest input that shows it.",
                "opconform");
   app.set_version_flag("--version", "opconform " OPCONFORM_VERSION);

@@ -28,6 +28,15 @@ struct Trials {
   int64_t tried = 0;
   int64_t failed = 0;
 
+  void count(bool has_failed) { *this += {1, has_failed ? 1 : 0}; }
+  double rate() const {
+    return tried == 0 ? 0 : static_cast<double>(failed) / static_cast<double>(tried);
+  }
+  Trials& operator+=(const Trials& other) {
+    tried += other.tried;
+    failed += other.failed;
+    return *this;
+  }
   bool operator==(const Trials&) const = default;
 };
 
@@ -55,7 +64,7 @@ struct Finding {
   Conditions region;
   std::vector<Conditions> other_regions;  ///< Where else the same cause was met.
   Trials inside;
-  Trials outside;                 ///< Calls like those inside, but for one condition of `region`.
+  Trials outside;  ///< Calls like those inside, but for one condition of `region`.
   /// Whether `region` has a clean edge: near `smallest`, calls fail inside it and pass outside.
   bool sharp = false;
 
@@ -69,9 +78,8 @@ struct Finding {
   ShrinkRecord shrink;
   std::vector<Control> controls;
   std::string replayed_from;  ///< The case file, if the case was not drawn.
-  /// The place in the plan of the block that met it first, by which a merge breaks ties.
+  /// The block that met it, counted from 1, or 0 for a rule's example. A merge breaks ties by it.
   int64_t block = 0;
-
 
   bool known() const { return rule.has_value(); }
   std::string case_file() const { return "cases/" + id + ".json"; }

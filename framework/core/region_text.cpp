@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "framework/core/errors.hpp"
+#include "framework/core/names.hpp"
 
 namespace opconform {
 
@@ -18,7 +19,32 @@ FeatureName FeatureName::parse(std::string_view feature) {
   return name;
 }
 
+namespace {
+
+/// "contains NaN or a value >= 88".
+std::string values_text(const Condition& values) {
+  std::vector<std::string> parts;
+  for (std::string part : split(values.text, ',')) {
+    if (part.ends_with(".."))
+      part = "a value >= " + part.substr(0, part.size() - 2);
+    else if (part.starts_with(".."))
+      part = "a value <= " + part.substr(2);
+    else if (part.find("..") != std::string::npos)
+      part.insert(0, "a value in ");
+    else if (part == "normal" || part == "subnormal")
+      part = fmt::format("a {} value", part);
+    else if (part == "nan")
+      part = "NaN";
+    parts.push_back(std::move(part));
+  }
+  const std::string text = fmt::to_string(fmt::join(parts, " or "));
+  return parts.size() > 1 ? "contains (" + text + ")" : "contains " + text;
+}
+
+}  // namespace
+
 std::string condition_text(const Condition& condition) {
+  if (condition.feature == "values") return values_text(condition);
   const auto [base, modulus] = FeatureName::parse(condition.feature);
   const std::string subject =
       modulus > 0 ? fmt::format("{} % {}", base, modulus) : condition.feature;
@@ -29,6 +55,10 @@ std::string condition_text(const Condition& condition) {
     if (text.ends_with("..")) return subject + " >= " + text.substr(0, text.size() - 2);
     if (text.starts_with("..")) return subject + " <= " + text.substr(2);
   }
+  const std::vector<Range>& ranges = condition.ranges;
+  if (condition.words.empty() && ranges.size() == 2 && std::isinf(ranges[0].low) &&
+      std::isinf(ranges[1].high) && ranges[1].low - ranges[0].high == 2)
+    return fmt::format("{} != {}", subject, static_cast<double>(ranges[0].high + 1));
   return subject + " = " + text;
 }
 

@@ -14,7 +14,7 @@ struct FeatureName {
   int64_t modulus = 0;  ///< 0 for none.
 };
 
-/// "opset <= 18", "k % 8 != 0", "mode = wrap".
+/// "opset <= 18", "k % 8 != 0", "mode = wrap", "contains NaN".
 std::string condition_text(const Condition& condition);
 
 /// All of them, joined by "and"; empty if there are none.

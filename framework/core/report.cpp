@@ -30,7 +30,11 @@ void Coverage::offer_histogram(const std::optional<Histogram>& candidate) {
   const auto samples = [](const std::optional<Histogram>& bins) {
     return bins ? std::reduce(bins->counts.begin(), bins->counts.end()) : 0;
   };
-  if (samples(candidate) > samples(histogram)) histogram = candidate;
+  // Ties fall the same way in whatever order blocks and shards are added.
+  if (samples(candidate) > samples(histogram) ||
+      (candidate && histogram && samples(candidate) == samples(histogram) &&
+       candidate->counts > histogram->counts))
+    histogram = candidate;
 }
 
 Coverage& Coverage::operator+=(const Coverage& other) {
@@ -58,6 +62,23 @@ std::vector<std::string> Coverage::never_reached() const {
   return missed;
 }
 
+std::string Coverage::why_idle() const {
+  if (unsupported_reasons.empty())
+    return counts.undrawable > 0 ? "no case fits --where" : "no case was run";
+  const std::string& reason =
+      std::ranges::max_element(unsupported_reasons, {}, [](const auto& entry) {
+        return entry.second;
+      })->first;
+  return "unsupported: " + reason.substr(0, reason.find('\n'));
+}
+
+RuleOutcome& RuleOutcome::operator+=(const RuleOutcome& other) {
+  example = std::max(example, other.example);
+  failures += other.failures;
+  passes += other.passes;
+  return *this;
+}
+
 bool RuleOutcome::stale() const {
   return failures == 0 &&
          (example == Example::passes || (example == Example::absent && passes > 0));
@@ -77,10 +98,14 @@ int64_t Report::new_findings() const {
   return std::ranges::count(findings, false, &Finding::known);
 }
 
+bool Report::is_stale(const RuleOutcome& rule) const {
+  return rule.stale() && !shard.is_partial() && cut_short.empty();
+}
+
 std::vector<const RuleOutcome*> Report::stale_rules() const {
   std::vector<const RuleOutcome*> stale;
   for (const RuleOutcome& rule : rules) {
-    if (rule.stale() && !shard.is_partial()) stale.push_back(&rule);
+    if (is_stale(rule)) stale.push_back(&rule);
   }
   return stale;
 }

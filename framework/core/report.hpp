@@ -44,6 +44,8 @@ struct Coverage {
 
   /// Each as "feature = class".
   std::vector<std::string> never_reached() const;
+  /// For a cell in which nothing was judged.
+  std::string why_idle() const;
 
   void count_unsupported(const std::string& reason, int64_t cases = 1);
   void offer_histogram(const std::optional<Histogram>& candidate);
@@ -78,6 +80,7 @@ struct RuleOutcome {
 
   /// Whether it was put to the test, and nothing failed.
   bool stale() const;
+  RuleOutcome& operator+=(const RuleOutcome& other);
 };
 
 /// One line of the table of what a backend must support.
@@ -133,7 +136,8 @@ struct Report {
 
   Counts summary() const;
   int64_t new_findings() const;
-  /// None in a shard, since another may have met the fault.
+  /// Never in a shard or in a run that was cut short, since the rest may have met the fault.
+  bool is_stale(const RuleOutcome& rule) const;
   std::vector<const RuleOutcome*> stale_rules() const;
   const BackendSummary& backend_of(const Finding& finding) const;
 };

@@ -1,13 +1,24 @@
 #include "framework/engine/conclude.hpp"
 
 #include "framework/engine/examiner.hpp"
+#include "framework/engine/gates.hpp"
+#include "framework/engine/grouping.hpp"
 
 namespace opconform::engine {
 
 Report blank_report(const Backends& backends, const Policy& policy) {
-  Report report{.strict = policy.strict, .allow = policy.allow};
+  Report report{.strict = policy.strict, .allow = policy.allow, .gates = policy.gates};
   for (const auto& backend : backends) report.backends.push_back(backend->summary());
   return report;
+}
+
+void finish_report(const spec::Catalog& catalog, Report& report) {
+  name_findings(report.findings);
+  if (report.shard.is_partial()) return;
+  for (Coverage& cell : report.coverage) {
+    if (cell.counts.cases() == 0) cell.reach.clear();
+  }
+  report.unmet_gates = unmet_gates(catalog, report);
 }
 
 void run_controls(Finding& finding, const Cell& cell, Executor& executor) {

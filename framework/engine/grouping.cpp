@@ -2,69 +2,78 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 #include "framework/core/hash.hpp"
-#include "framework/engine/regions.hpp"
-#include "framework/engine/search.hpp"
+#include "framework/engine/causes.hpp"
+#include "framework/engine/region_union.hpp"
 
 namespace opconform::engine {
 namespace {
 
-/// Sorts the findings of one op so that the one to keep comes first.
-auto precedence(const spec::OpSpec& spec, const Finding& finding) {
-  const spec::Assessment assessment = assess(spec, finding.smallest);
-  size_t rank = 0;
-  for (const Shape* shape : data_shapes(finding.smallest, assessment)) rank += shape->size();
-  return std::tuple(finding.backend, spec.name, finding.failure.kind,
-                    std::ranges::find(spec.dtypes, finding.dtype) - spec.dtypes.begin(),
-                    case_elements(finding.smallest, assessment), rank, finding.call.size(),
-                    fingerprint(finding.smallest), finding.shrink.evaluations, finding.shrink.from);
+/// Takes `other` into `kept` if they belong together.
+bool join(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
+  if (kept.rule != other.rule) return false;
+  if (kept.known()) {
+    kept.failures += other.failures;
+    kept.seen_in = in_order_of(spec.dtypes, kept.seen_in + other.seen_in);
+    return true;
+  }
+  // A case that was not drawn has no region.
+  if (!kept.replayed_from.empty() || !other.replayed_from.empty() ||
+      !share_a_cause(spec, kept, other))
+    return false;
+  absorb(spec, kept, other);
+  return true;
 }
 
-/// The special values that a finding needs. Needing ordinary ones can be an accident of its case.
-std::string values_of(const Finding& finding) {
-  const Condition* values = find_condition(finding.region, "values");
-  return values == nullptr || values->text == "normal" || values->text == "zero" ? ""
-                                                                                 : values->text;
+void group_one_op(const spec::OpSpec& spec, std::vector<Finding>& findings) {
+  std::ranges::stable_sort(findings, [&](const Finding& left, const Finding& right) {
+    return reads_better(spec, left, right);
+  });
+  // A finding that has grown may take in one that it had passed over.
+  for (size_t before = 0; before != findings.size();) {
+    before = findings.size();
+    std::vector<Finding> groups;
+    for (Finding& finding : findings) {
+      if (std::ranges::none_of(groups, [&](Finding& group) { return join(spec, group, finding); }))
+        groups.push_back(std::move(finding));
+    }
+    findings = std::move(groups);
+  }
 }
 
-bool lies_in(const spec::OpSpec& spec, const Finding& finding, const Finding& other) {
-  const Region region = region_of(other);
-  return finding.backend == other.backend && finding.smallest.op == other.smallest.op &&
-         std::ranges::count(region.kinds, finding.failure.kind) > 0 &&
-         contains(region, spec::Call(spec, finding.smallest), assess(spec, finding.smallest)) &&
-         values_of(finding) == values_of(other);
+/// Leaves out what may differ from seed to seed: the list of dtypes, and the last digits of values.
+Hash hash_of(const Finding& finding) {
+  std::set<std::string> parts;
+  for (const Condition& condition : finding.region) {
+    std::string part = condition.feature + "=" + condition.text;
+    if (condition.feature == "values" && !condition.ranges.empty()) {
+      part = "values";
+      for (const Range& range : condition.ranges)
+        part += fmt::format("{:.0e}..{:.0e}", range.low, range.high);
+    }
+    if (condition.feature != "dtype") parts.insert(part);
+  }
+  Hash hash;
+  hash.add(finding.backend).add(name(finding.failure.kind));
+  for (const std::string& part : parts) hash.add(part);
+  return finding.replayed_from.empty() ? hash : hash.add(fingerprint(finding.smallest));
 }
 
 }  // namespace
 
 std::vector<Finding> group_findings(const spec::Catalog& catalog, std::vector<Finding> findings) {
-  using Precedence = decltype(precedence(spec::OpSpec(), Finding()));
-  std::multimap<Precedence, Finding*> ordered;
+  std::map<std::pair<std::string, std::string>, std::vector<Finding>> by_op;
   for (Finding& finding : findings)
-    ordered.emplace(precedence(catalog.named(finding.smallest.op), finding), &finding);
-
-  std::vector<Finding> groups;
-  for (const auto& [key, finding] : ordered) {
-    const spec::OpSpec& spec = catalog.named(finding->smallest.op);
-    auto group = std::ranges::find_if(
-        groups, [&](const Finding& each) { return lies_in(spec, *finding, each); });
-    if (group == groups.end()) {
-      group = std::ranges::find_if(
-          groups, [&](const Finding& each) { return lies_in(spec, each, *finding); });
-      if (group == groups.end()) {
-        groups.push_back(std::move(*finding));
-        continue;
-      }
-      group->region = finding->region;
-      group->indifferent = finding->indifferent;
-    }
-    group->failures += finding->failures;
-    if (std::ranges::count(group->seen_in, finding->dtype) == 0)
-      group->seen_in.push_back(finding->dtype);
+    by_op[{finding.backend, finding.smallest.op}].push_back(std::move(finding));
+  findings.clear();
+  for (auto& [key, of_op] : by_op) {
+    group_one_op(catalog.named(key.second), of_op);
+    std::ranges::move(of_op, std::back_inserter(findings));
   }
-  return groups;
+  return findings;
 }
 
 void name_findings(std::vector<Finding>& findings) {
@@ -73,12 +82,10 @@ void name_findings(std::vector<Finding>& findings) {
   });
   std::set<std::string> taken;
   for (Finding& finding : findings) {
-    Hash hash;
-    hash.add(finding.backend).add(name(finding.failure.kind));
-    for (const Condition& condition : finding.region)
-      hash.add(condition.feature).add(condition.text);
+    Hash hash = hash_of(finding);
     do {
-      finding.id = fmt::format("{}-{:06x}", finding.smallest.op, hash.add("id").value() & 0xFFFFFF);
+      finding.id = fmt::format("{}-{:06x}", finding.smallest.op, hash.value() & 0xFFFFFF);
+      hash.add(name(finding.dtype));
     } while (!taken.insert(finding.id).second);
   }
 }

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include "framework/core/text.hpp"
-#include "framework/engine/outline.hpp"
+#include "framework/engine/case_size.hpp"
+#include "framework/engine/explain/explain.hpp"
 #include "framework/spec/features.hpp"
 #include "generators/shrink/simplicity.hpp"
 #include "generators/shrink/transplant.hpp"
@@ -14,20 +15,19 @@ namespace {
 /// What a random op's statistics may spend on further calls in one shrink, in elements.
 constexpr int64_t most_further_work = 100'000'000;
 
-bool fails_by_chance(const spec::Call& call, Kind kind) {
-  if (call.spec().statistics && kind == Kind::nondeterministic) return true;
-  const bool of_values =
-      kind == Kind::distribution || kind == Kind::wrong_value || kind == Kind::inaccurate;
-  return of_values && call.spec().repeatable && !call.spec().repeatable(call);
-}
-
 /// Runs variations of a witness and says whether they fail as it did.
 class Retrial {
  public:
   using Wanted = std::function<bool(const spec::Call&, const spec::Assessment&, const Verdict&)>;
 
-  Retrial(const Cell& cell, Examiner& examiner, const Witness& witness, int64_t most_restarts = 80)
-      : cell_(cell), examiner_(examiner), witness_(witness), most_restarts_(most_restarts) {
+  Retrial(const Cell& cell, Examiner& examiner, const Witness& witness, const Regions& taken,
+          int64_t most_restarts = 80)
+      : cell_(cell),
+        examiner_(examiner),
+        witness_(witness),
+        most_restarts_(most_restarts),
+        deadly_(deadly_regions_beside(taken, spec::Call(cell.spec, witness.candidate.drawn.call),
+                                      witness.candidate.assessment)) {
     failures_[fingerprint(witness.candidate.drawn.call)] = *witness.verdict.failure;
   }
 
@@ -37,14 +37,14 @@ class Retrial {
     if (assessment.broken != witness_.candidate.assessment.broken) return std::nullopt;
     const Kind kind = witness_.verdict.failure->kind;
     const spec::Call view(cell_.spec, call);
+    if (any_contains(deadly_, view, assessment)) return std::nullopt;
     // A shrunk case must replay, so one that fails by chance may not take the place of one that
     // always does, and otherwise has to fail many times running.
     const int trials = fails_by_chance(view, kind) ? 16 : 1;
     if (trials > 1 && has_certain_) return false;
     Verdict verdict;
     for (int trial = 0; trial < trials; ++trial) {
-      verdict = examiner_.examine(call, assessment,
-                                  kind == Kind::nondeterministic || kind == Kind::unwritten_output);
+      verdict = examiner_.examine(call, assessment, shows_in_a_repeat(kind));
       if (verdict.unsupported) return std::nullopt;
       if (!verdict.failed_as(kind) || !wanted(view, assessment, verdict)) return false;
     }
@@ -53,13 +53,11 @@ class Retrial {
     return true;
   }
 
-  generators::Shrunk shrink(generators::Drawn drawn, const Wanted& wanted,
-                            bool values_only = false) {
+  generators::Shrunk shrink(generators::Drawn drawn, const Wanted& wanted) {
     const int64_t work_limit = examiner_.further_work() + most_further_work;
-    auto problem = cell_.source->shrink_problem([&](const Case& call) {
+    const auto problem = cell_.source->shrink_problem([&](const Case& call) {
       return examiner_.further_work() < work_limit && fails(call, wanted).value_or(false);
     });
-    if (values_only) problem.draw = [](const generators::Recipe&) { return std::nullopt; };
     generators::ShrinkBudget budget;
     if (witness_.verdict.ended_worker) budget.failures = most_restarts_;
     // Statistics cost several times what a comparison does.
@@ -90,6 +88,7 @@ class Retrial {
   Examiner& examiner_;
   const Witness& witness_;
   int64_t most_restarts_;
+  Regions deadly_;
   std::map<uint64_t, Failure> failures_;
   int64_t evaluations_ = 0;
   bool has_certain_ = false;  ///< Whether a repeatable variation has failed.
@@ -101,26 +100,52 @@ Retrial::Wanted outside(const Regions& regions, Examiner& examiner) {
   };
 }
 
-}  // namespace
+/// Such a region would hide any fault of shapes.
+bool is_of_all_ordinary_values(const Region& region) {
+  const Condition* values = find_condition(region.conditions, "values");
+  return values != nullptr && values->admits("normal") &&
+         std::ranges::all_of(region.conditions, [](const Condition& condition) {
+           return condition.feature == "values" || condition.feature == "dtype";
+         });
+}
 
-std::optional<size_t> attribute(Regions regions, const spec::Call& call,
-                                const spec::Assessment& assessment, const Verdict& verdict,
-                                Examiner& examiner) {
-  const std::optional<size_t> place = cover(regions, call, assessment, verdict);
-  if (!place || !regions[*place].any_values || verdict.wrong.empty()) return place;
-  // Only special values make a finding of their own, so no others are worth the extra call.
-  static const Condition special = Condition::parse("values", "nan,inf,-inf,subnormal,-0.0");
-  if (!holds(special, spec::Quantifier::some, call, assessment)) return place;
+/// Nothing if that is not worth a call, or if it fails in another way.
+std::optional<bool> fails_on_plain_data(const spec::Call& call, const spec::Assessment& assessment,
+                                        Examiner& examiner) {
+  constexpr int64_t most_work = 1 << 15;
+  if (case_work(call.as_case(), assessment) > most_work) return std::nullopt;
   Case plain = call.as_case();
   generators::transplant(plain, call.as_case(), generators::Transplant::plain);
   if (call.spec().repair) call.spec().repair(plain);
   const spec::Assessment of_plain = assess(call.spec(), plain);
-  if (of_plain.needs_validation() || !examiner.examine(plain, of_plain, false).passed())
+  if (of_plain.needs_validation()) return std::nullopt;
+  const Verdict verdict = examiner.examine(plain, of_plain, false);
+  if (verdict.passed()) return false;
+  return verdict.failed_as(Kind::wrong_value) ? std::optional(true) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<size_t> attribute(const Regions& regions, const spec::Call& call,
+                                const spec::Assessment& assessment, const Verdict& verdict,
+                                Examiner& examiner) {
+  const std::optional<size_t> place = cover(regions, call, assessment, verdict);
+  if (!place || regions[*place].rule || verdict.wrong.empty()) return place;
+  // Only special values make a finding of their own, so no others are worth the extra call.
+  static const Condition special = Condition::parse("values", "nan,inf,-inf,subnormal,-0.0");
+  const bool any_values = regions[*place].any_values;
+  if (any_values
+          ? !holds(special, spec::Quantifier::some, call, assessment)
+          : !verdict.failed_as(Kind::wrong_value) || !is_of_all_ordinary_values(regions[*place]))
     return place;
-  for (Region& region : regions) {
-    if (region.any_values) region.kinds.clear();
+  const std::optional<bool> failed = fails_on_plain_data(call, assessment, examiner);
+  if (!failed || *failed == any_values) return place;
+  Regions others = regions;
+  for (Region& region : others) {
+    if (any_values ? region.any_values : !region.rule && is_of_all_ordinary_values(region))
+      region.kinds.clear();
   }
-  return cover(regions, call, assessment, verdict);
+  return cover(others, call, assessment, verdict);
 }
 
 Finding make_finding(const Cell& cell, Case call, Failure failure) {
@@ -136,7 +161,7 @@ Finding make_finding(const Cell& cell, Case call, Failure failure) {
 bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness) {
   const Case& call = witness.candidate.drawn.call;
   return !fails_by_chance(spec::Call(cell.spec, call), witness.verdict.failure->kind) ||
-         Retrial(cell, examiner, witness)
+         Retrial(cell, examiner, witness, {})
              .fails(call, outside(cell.known, examiner))
              .value_or(false);
 }
@@ -145,33 +170,32 @@ Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witnes
                      const Regions& found) {
   Regions taken = cell.known;
   taken.insert(taken.end(), found.begin(), found.end());
-  Retrial retrial(cell, examiner, witness);
-  generators::Shrunk shrunk = retrial.shrink(witness.candidate.drawn, outside(taken, examiner));
-  if (!found.empty() && shrunk.needs_its_values) {
-    // A special value may have stayed only because it kept the case out of an earlier region.
-    shrunk = retrial.shrink(std::move(shrunk.drawn), outside(cell.known, examiner), true);
+  Retrial retrial(cell, examiner, witness, taken);
+  const generators::Shrunk shrunk =
+      retrial.shrink(witness.candidate.drawn, outside(taken, examiner));
+  Finding finding = retrial.finding_for(shrunk.drawn.call);
+  finding.worst_ulps = 0;
+  explain(finding, shrunk, cell, examiner, taken);
+  if (!finding.failure.mismatches.empty() && !cell.spec.statistics) {
+    const spec::Assessment assessment = assess(cell.spec, finding.smallest);
+    const Verdict verdict = examiner.examine(finding.smallest, assessment, false);
+    if (verdict.failure) {
+      finding.worst_ulps = worst_ulps(regions_of(finding)[0], cell.known,
+                                      spec::Call(cell.spec, finding.smallest), assessment, verdict);
+    }
   }
-  Finding finding = retrial.finding_for(std::move(shrunk.drawn.call));
-  const auto admit = cell.source->shrink_problem(nullptr).admit;
-  outline(finding, cell, shrunk.needs_its_values, [&](const Case& call) {
-    return admit(call) ? retrial.fails(call, outside(cell.known, examiner)) : std::nullopt;
-  });
   return finding;
 }
 
-Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness,
-                       const Region& region) {
+Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness, size_t rule) {
   // A known crash is shrunk in every run, which is not worth many slow restarts.
-  Retrial retrial(cell, examiner, witness, cell.backend.starts_quickly() ? 80 : 3);
+  Retrial retrial(cell, examiner, witness, {}, cell.backend.starts_quickly() ? 80 : 3);
   const auto within = [&](const spec::Call& call, const spec::Assessment& assessment,
                           const Verdict& verdict) {
     const auto place = cover(cell.known, call, assessment, verdict);
-    return place && cell.known[*place].rule == region.rule;
+    return place && cell.known[*place].rule == rule;
   };
-  Finding finding = retrial.finding_for(retrial.shrink(witness.candidate.drawn, within).drawn.call);
-  finding.region = region.conditions;
-  finding.rule = region.rule;
-  return finding;
+  return retrial.finding_for(retrial.shrink(witness.candidate.drawn, within).drawn.call);
 }
 
 }  // namespace opconform::engine

@@ -13,8 +13,8 @@ struct Witness {
 };
 
 /// As `cover`, but a failure that goes away with plain data does not belong to a finding that
-/// stays.
-std::optional<size_t> attribute(Regions regions, const spec::Call& call,
+/// stays, nor one that stays to a finding that goes away.
+std::optional<size_t> attribute(const Regions& regions, const spec::Call& call,
                                 const spec::Assessment& assessment, const Verdict& verdict,
                                 Examiner& examiner);
 
@@ -25,12 +25,11 @@ Finding make_finding(const Cell& cell, Case call, Failure failure);
 bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness);
 
 /// Shrinks a new failure, keeping it out of the cell's known regions and out of `found`, so that it
-/// cannot turn into a fault that is already reported. Then outlines it.
+/// cannot turn into a fault that is already reported. Then explains it.
 Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,
                      const Regions& found);
 
-/// Shrinks a failure within one of the cell's known regions.
-Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness,
-                       const Region& region);
+/// Shrinks a failure within the regions of one known rule.
+Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness, size_t rule);
 
 }  // namespace opconform::engine

@@ -5,6 +5,8 @@
 #include "framework/core/errors.hpp"
 #include "framework/core/memory.hpp"
 #include "framework/core/names.hpp"
+#include "framework/engine/examples.hpp"
+#include "framework/engine/gates.hpp"
 #include "framework/spec/features.hpp"
 
 namespace opconform::engine {
@@ -30,7 +32,7 @@ void check_condition(const Condition& condition, const std::vector<const spec::O
                      const std::vector<const Backend*>& backends) {
   std::vector<std::string> features;
   std::exception_ptr complaint;
-const std::string feature = spec::base_feature(condition);
+  const std::string feature = spec::base_feature(condition);
   for (const spec::OpSpec* spec : specs) {
     for (const Backend* backend : backends) {
       const OpSupport* support = backend->support(*spec);
@@ -115,7 +117,7 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
       selection.jobs);
   Plan plan;
   for (const Backend* backend : loaded) {
-    std::map<const spec::OpSpec*, std::shared_ptr<HangRecord>> hangs;
+    std::map<const spec::OpSpec*, const Cell*> first_cells;
     for (const auto& [spec, dtype] : pairs) {
       Cell& cell = plan.cells.emplace_back(make_cell(*backend, *spec, dtype, policy));
       if (cell.support == nullptr) continue;
@@ -123,8 +125,12 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
       domain.dtype = dtype;
       domain.where = selection.where;
       domain.most_elements = elements_that_fit(dtype, busy_jobs);
-      cell.hangs = hangs.try_emplace(spec, std::make_shared<HangRecord>()).first->second;
       cell.source.emplace(*spec, std::move(domain));
+      cell.examples = examples_for(catalog, cell, policy.known);
+      const Cell* first = first_cells.try_emplace(spec, &cell).first->second;
+      cell.deaths = first == &cell ? std::make_shared<DeathRecord>() : first->deaths;
+      cell.kin = first == &cell ? std::make_shared<std::vector<const Cell*>>() : first->kin;
+      cell.kin->push_back(&cell);
       add_blocks(plan, selection.cases, false);
       if (selection.exhaustive && dtype == DType::float32)
         add_blocks(plan, cell.source->sweep_cases(), true);
@@ -138,6 +144,7 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
 }
 
 void check_policy(const spec::Catalog& catalog, const Backends& backends, const Policy& policy) {
+  check_requirements(catalog, policy.gates);
   for (const Grant& grant : policy.grants()) catalog.select({grant.ops});
   for (const KnownRule& rule : policy.known) {
     try {
@@ -152,9 +159,9 @@ void check_policy(const spec::Catalog& catalog, const Backends& backends, const 
       // A backend that is not loaded cannot say which variants it has.
       if (meant.empty()) continue;
       for (const Condition& condition : rule.conditions) check_condition(condition, specs, meant);
-for (const Conditions& region : rule.other_regions) {
-for (const Condition& condition : region) check_condition(condition, specs, meant);
-}
+      for (const Conditions& region : rule.other_regions) {
+        for (const Condition& condition : region) check_condition(condition, specs, meant);
+      }
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: {}", rule.origin, error.what()));
     }

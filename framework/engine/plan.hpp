@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
+
 #include "framework/engine/backend.hpp"
-#include "framework/engine/hang_record.hpp"
+#include "framework/engine/death_record.hpp"
 #include "framework/spec/case_source.hpp"
 
 namespace opconform::engine {
@@ -11,6 +13,7 @@ struct Policy {
   std::vector<std::string> allow;
   bool strict = false;
   std::vector<KnownRule> known;
+  Gates gates;
 
   std::vector<Grant> grants() const;
 };
@@ -24,9 +27,20 @@ struct Selection {
   uint64_t seed = 0;
   bool exhaustive = false;  ///< Unary ops meet every float32 too.
   int jobs = 1;
+  Shard shard;
+  std::optional<Seconds> time_budget;
+  bool fail_fast = false;
 
   /// The op and dtype pairs. Throws InputError for a name that matches nothing.
   std::vector<std::pair<const spec::OpSpec*, DType>> pairs(const spec::Catalog& catalog) const;
+};
+
+/// The example of a known rule, ready to run in one cell.
+struct Example {
+  size_t rule;
+  Case call;
+  std::string origin;
+  bool lent;  ///< It was written for another of the rule's ops, so its passing means nothing.
 };
 
 /// One backend, op and dtype.
@@ -38,7 +52,10 @@ struct Cell {
   Allowances allowances;
   Regions known;
   std::optional<spec::CaseSource> source;
-  std::shared_ptr<HangRecord> hangs;  ///< Shared with the op's other dtypes.
+  std::shared_ptr<DeathRecord> deaths;  ///< Shared with the op's other dtypes.
+  /// The cells of this backend and op that the run draws from, this one included.
+  std::shared_ptr<std::vector<const Cell*>> kin;
+  std::vector<Example> examples;
 
   /// With nothing counted yet.
   Coverage blank_coverage() const { return {backend.summary().name, spec.name, dtype}; }
@@ -46,7 +63,7 @@ struct Cell {
   std::string why_unsupported() const;
 };
 
-/// With no source and no record of hangs.
+/// With none of what only a plan gives it: a source, kin and examples.
 Cell make_cell(const Backend& backend, const spec::OpSpec& spec, DType dtype, const Policy& policy);
 
 /// A stretch of a cell's cases. It is cut the same way however many jobs there are.
@@ -58,7 +75,7 @@ struct Block {
 };
 
 struct Plan {
-  std::vector<Cell> cells;
+  std::deque<Cell> cells;  ///< They point to one another, and so must stay where they are.
   std::vector<Block> blocks;
 };
 
@@ -66,7 +83,7 @@ struct Plan {
 Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Selection& selection,
                const Policy& policy);
 
-/// Throws InputError for an allowance or a known rule that names nothing that exists.
+/// Throws InputError for an allowance, a known rule or a gate that names nothing that exists.
 void check_policy(const spec::Catalog& catalog, const Backends& backends, const Policy& policy);
 
 }  // namespace opconform::engine

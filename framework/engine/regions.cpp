@@ -7,12 +7,44 @@
 namespace opconform::engine {
 namespace {
 
-bool holds_apart_from_values(const Region& region, const spec::Call& call,
+bool holds_apart_from_values(const Conditions& conditions, const spec::Call& call,
                              const spec::Assessment& assessment) {
-  return std::ranges::all_of(region.conditions, [&](const Condition& condition) {
+  return std::ranges::all_of(conditions, [&](const Condition& condition) {
     return condition.feature == "values" ||
            holds(condition, spec::Quantifier::some, call, assessment);
   });
+}
+
+bool is_itemised(const Verdict& verdict) {
+  return !verdict.wrong.empty() && std::ssize(verdict.wrong) == verdict.failure->wrong_elements;
+}
+
+/// One plainly wrong element makes a whole call `wrong_value`, and its near misses are still such.
+bool speaks_of_elements(const Region& region, Kind kind) {
+  return region.has(kind) || (kind == Kind::wrong_value && region.has(Kind::inaccurate));
+}
+
+/// Flags the wrong elements that the region covers, and says how many those are.
+int64_t mark_covered(const Region& region, const spec::Call& call,
+                     const spec::Assessment& assessment, const Verdict& verdict,
+                     std::vector<bool>& covered) {
+  if (!speaks_of_elements(region, verdict.failure->kind) ||
+      !holds_apart_from_values(region.conditions, call, assessment))
+    return 0;
+  const Condition* values = find_condition(region.conditions, "values");
+  const std::vector<bool> fed = values ? spec::fed_by(*values, call) : std::vector<bool>{true};
+  const bool any_fed = std::find(fed.begin(), fed.end(), true) != fed.end();
+  int64_t count = 0;
+  for (size_t i = 0; i < covered.size(); ++i) {
+    const auto [index, ulps] = verdict.wrong[i];
+    const bool placed = index >= 0 && index < std::ssize(fed) && fed.size() > 1;
+    if (!(placed ? fed[static_cast<size_t>(index)] : any_fed) ||
+        ulps > region.max_ulps.value_or(infinity))
+      continue;
+    covered[i] = true;
+    ++count;
+  }
+  return count;
 }
 
 }  // namespace
@@ -22,63 +54,105 @@ Regions known_regions(const std::vector<KnownRule>& rules, const std::string& ba
   Regions regions;
   for (size_t i = 0; i < rules.size(); ++i) {
     const KnownRule& rule = rules[i];
-    if (matches_glob(rule.backend, backend) && spec::matches(spec, rule.op)) {
-      regions.push_back({rule.kinds, rule.conditions, rule.max_ulps, i});
-for (const Conditions& other : rule.other_regions) regions.push_back({rule.kinds, other, rule.max_ulps, i});
-    }
+    if (!matches_glob(rule.backend, backend) || !spec::matches(spec, rule.op)) continue;
+    regions.push_back({rule.kinds, rule.conditions, rule.max_ulps, i, rule.example.has_value()});
+    for (const Conditions& other : rule.other_regions)
+      regions.push_back({rule.kinds, other, rule.max_ulps, i, rule.example.has_value()});
   }
   return regions;
 }
 
-Region region_of(const Finding& finding) {
-  Region region{{finding.failure.kind}, finding.region};
+Regions regions_of(const Finding& finding) {
+  Region region{finding.other_kinds, finding.region};
+  region.kinds.push_back(finding.failure.kind);
   region.any_values = std::ranges::count(finding.indifferent, "values") > 0;
   // Where a kernel is plainly wrong, some of its results are bound to land near the right ones.
-  if (finding.failure.kind == Kind::wrong_value) region.kinds.push_back(Kind::inaccurate);
-  return region;
+  if (region.has(Kind::wrong_value)) region.kinds.push_back(Kind::inaccurate);
+  Regions regions{region};
+  for (const Conditions& other : finding.other_regions)
+    regions.emplace_back(region).conditions = other;
+  return regions;
 }
 
-bool contains(const Region& region, const spec::Call& call, const spec::Assessment& assessment) {
-  const Condition* values = find_condition(region.conditions, "values");
-  return holds_apart_from_values(region, call, assessment) &&
+bool contains(const Conditions& conditions, const spec::Call& call,
+              const spec::Assessment& assessment) {
+  const Condition* values = find_condition(conditions, "values");
+  return holds_apart_from_values(conditions, call, assessment) &&
          (values == nullptr || holds(*values, spec::Quantifier::some, call, assessment));
+}
+
+bool any_contains(const Regions& regions, const spec::Call& call,
+                  const spec::Assessment& assessment) {
+  return std::ranges::any_of(
+      regions, [&](const Region& region) { return contains(region.conditions, call, assessment); });
+}
+
+Regions deadly_regions_beside(const Regions& regions, const spec::Call& call,
+                              const spec::Assessment& assessment) {
+  Regions deadly;
+  for (const Region& region : regions) {
+    if (std::ranges::all_of(region.kinds, is_deadly) &&
+        !contains(region.conditions, call, assessment))
+      deadly.push_back(region);
+  }
+  return deadly;
+}
+
+bool names_special_values(const Condition& condition) {
+  return condition.ranges.empty() &&
+         std::ranges::all_of(condition.words, [](const std::string& word) {
+           return word != "normal" && std::ranges::count(value_classes, word) > 0;
+         });
 }
 
 std::optional<size_t> cover(std::span<const Region> regions, const spec::Call& call,
                             const spec::Assessment& assessment, const Verdict& verdict) {
-  const Failure& failure = *verdict.failure;
-  const bool itemised =
-      !verdict.wrong.empty() && std::ssize(verdict.wrong) == failure.wrong_elements;
+  const Kind kind = verdict.failure->kind;
+  const auto covers_whole_calls = [&](const Region& region) {
+    return !is_itemised(verdict) ||
+           (!find_condition(region.conditions, "values") && !region.max_ulps);
+  };
+  for (size_t place = 0; place < regions.size(); ++place) {
+    const Region& region = regions[place];
+    if (region.has(kind) && covers_whole_calls(region) &&
+        contains(region.conditions, call, assessment))
+      return place;
+  }
+  if (!is_itemised(verdict)) return std::nullopt;
+
   std::vector<bool> covered(verdict.wrong.size());
   std::optional<size_t> best;
   int64_t best_count = 0;
   for (size_t place = 0; place < regions.size(); ++place) {
     const Region& region = regions[place];
-    if (std::ranges::count(region.kinds, failure.kind) == 0) continue;
-    const Condition* values = find_condition(region.conditions, "values");
-    if (!itemised || (values == nullptr && !region.max_ulps)) {
-      if (contains(region, call, assessment)) return place;
-      continue;
-    }
-    if (!holds_apart_from_values(region, call, assessment)) continue;
-    const std::vector<bool> fed = values ? spec::fed_by(*values, call) : std::vector<bool>{true};
-    const bool any_fed = std::ranges::count(fed, true) > 0;
-    int64_t count = 0;
-    for (size_t i = 0; i < covered.size(); ++i) {
-      const auto [index, ulps] = verdict.wrong[i];
-      const bool placed = index >= 0 && index < std::ssize(fed) && fed.size() > 1;
-      if (!(placed ? fed[static_cast<size_t>(index)] : any_fed) ||
-          ulps > region.max_ulps.value_or(infinity))
-        continue;
-      covered[i] = true;
-      ++count;
-    }
-    if (count > best_count) {
-      best = place;
-      best_count = count;
-    }
+    // With no limit of either sort, a rule for near misses would excuse any element at all.
+    if (covers_whole_calls(region)) continue;
+    const int64_t count = mark_covered(region, call, assessment, verdict, covered);
+    if (count <= best_count || !region.has(kind)) continue;
+    best = place;
+    best_count = count;
+    if (count == std::ssize(covered)) return best;
   }
-  return std::ranges::count(covered, false) == 0 ? best : std::nullopt;
+  return std::find(covered.begin(), covered.end(), false) == covered.end() ? best : std::nullopt;
+}
+
+std::optional<double> worst_ulps(const Region& region, std::span<const Region> others,
+                                 const spec::Call& call, const spec::Assessment& assessment,
+                                 const Verdict& verdict) {
+  if (!is_itemised(verdict)) return std::nullopt;
+  std::vector<bool> own(verdict.wrong.size());
+  std::vector<bool> foreign(verdict.wrong.size());
+  mark_covered(region, call, assessment, verdict, own);
+  for (const Region& other : others) {
+    if (other.conditions != region.conditions &&
+        (other.max_ulps || find_condition(other.conditions, "values")))
+      mark_covered(other, call, assessment, verdict, foreign);
+  }
+  double worst = 0;
+  for (size_t i = 0; i < own.size(); ++i) {
+    if (own[i] && !foreign[i]) worst = std::max(worst, verdict.wrong[i].ulps);
+  }
+  return std::isfinite(worst) ? std::optional(worst) : std::nullopt;
 }
 
 }  // namespace opconform::engine

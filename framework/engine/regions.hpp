@@ -2,6 +2,7 @@
 #pragma once
 
 #include "framework/core/finding.hpp"
+#include "framework/engine/kinds.hpp"
 #include "framework/engine/verdict.hpp"
 
 namespace opconform::engine {
@@ -11,7 +12,10 @@ struct Region {
   Conditions conditions;
   std::optional<double> max_ulps;
   std::optional<size_t> rule;  ///< Its place among the known rules, if it is one.
-  bool any_values = false;     ///< Its finding fails on plain data too.
+  bool has_example = false;
+  bool any_values = false;  ///< Its finding fails on plain data too.
+
+  bool has(Kind kind) const { return std::ranges::count(kinds, kind) > 0; }
 };
 using Regions = std::vector<Region>;
 
@@ -20,13 +24,29 @@ Regions known_regions(const std::vector<KnownRule>& rules, const std::string& ba
                       const spec::OpSpec& spec);
 
 /// The failures that count as this finding.
-Region region_of(const Finding& finding);
+Regions regions_of(const Finding& finding);
 
-/// Whether a call lies in the region, by its features alone.
-bool contains(const Region& region, const spec::Call& call, const spec::Assessment& assessment);
+/// Whether a call meets the conditions, by its features alone.
+bool contains(const Conditions& conditions, const spec::Call& call,
+              const spec::Assessment& assessment);
+bool any_contains(const Regions& regions, const spec::Call& call,
+                  const spec::Assessment& assessment);
+
+/// Those of crashes and hangs, other than around this call. Variations of it keep out of them.
+Regions deadly_regions_beside(const Regions& regions, const spec::Call& call,
+                              const spec::Assessment& assessment);
+
+/// Whether a condition admits nothing but NaN, infinities, zeros or subnormals.
+bool names_special_values(const Condition& condition);
 
 /// If the regions between them cover every wrong element of a failure, the one that covers most.
 std::optional<size_t> cover(std::span<const Region> regions, const spec::Call& call,
                             const spec::Assessment& assessment, const Verdict& verdict);
+
+/// The largest error among the wrong elements that `region` covers and `others` do not; nothing if
+/// some error has no size.
+std::optional<double> worst_ulps(const Region& region, std::span<const Region> others,
+                                 const spec::Call& call, const spec::Assessment& assessment,
+                                 const Verdict& verdict);
 
 }  // namespace opconform::engine

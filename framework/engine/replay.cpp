@@ -4,8 +4,8 @@
 
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
+#include "framework/engine/case_size.hpp"
 #include "framework/engine/conclude.hpp"
-#include "framework/engine/grouping.hpp"
 #include "framework/engine/jobs.hpp"
 #include "framework/engine/search.hpp"
 #include "framework/engine/worker_executor.hpp"
@@ -27,29 +27,6 @@ void check_expected(const spec::OpSpec& spec, const SavedCase& saved,
   }
   throw InputError(
       fmt::format("{}: expected: the oracle does not accept it: {}", saved.path, detail));
-}
-
-/// Gives the case exactly the backend's variants. Returns why it cannot run there, if it cannot.
-std::optional<std::string> adapt(Case& call, const spec::Assessment& assessment, const Cell& cell) {
-  if (cell.support == nullptr) return cell.why_unsupported();
-  const generators::Domain& domain = cell.support->domain;
-  NamedValues variants;
-  for (const generators::Variant& variant : domain.variants) {
-    const Value* given = find_value(call.variant, variant.name);
-    const std::string text = given ? to_text(*given) : variant.values[0];
-    if (std::ranges::count(variant.values, text) == 0)
-      return fmt::format("the backend has no {} {}", variant.name, text);
-    variants.push_back({variant.name, spec::variant_value(text)});
-  }
-  call.variant = std::move(variants);
-  for (const auto& input : call.inputs) {
-    if (input && !input->layout.strides.empty() && !domain.layouts.strided)
-      return "the backend does not take strides";
-  }
-  if (call.in_place && !domain.in_place) return "the backend does not run in place";
-  if (assessment.needs_validation() && !domain.validates)
-    return "the call may trap, and the backend does not validate";
-  return std::nullopt;
 }
 
 Coverage& coverage_of(Report& report, const Cell& cell) {
@@ -84,6 +61,8 @@ void replay_one(Report& report, const spec::OpSpec& spec, const SavedCase& saved
   Finding& finding =
       report.findings.emplace_back(make_finding(cell, std::move(call), *verdict.failure));
   finding.replayed_from = saved.path;
+  finding.worst_ulps = worst_ulps({{verdict.failure->kind}}, cell.known,
+                                  spec::Call(spec, finding.smallest), assessment, verdict);
   if (known) {
     finding.rule = cell.known[*known].rule;
     finding.reason = policy.known[*finding.rule].reason;
@@ -92,6 +71,28 @@ void replay_one(Report& report, const spec::OpSpec& spec, const SavedCase& saved
 }
 
 }  // namespace
+
+std::optional<std::string> adapt(Case& call, const spec::Assessment& assessment, const Cell& cell) {
+  if (cell.support == nullptr) return cell.why_unsupported();
+  const generators::Domain& domain = cell.support->domain;
+  NamedValues variants;
+  for (const generators::Variant& variant : domain.variants) {
+    const Value* given = find_value(call.variant, variant.name);
+    const std::string text = given ? to_text(*given) : variant.values[0];
+    if (std::ranges::count(variant.values, text) == 0)
+      return fmt::format("the backend has no {} {}", variant.name, text);
+    variants.push_back({variant.name, spec::variant_value(text)});
+  }
+  call.variant = std::move(variants);
+  for (const auto& input : call.inputs) {
+    if (input && !input->layout.strides.empty() && !domain.layouts.strided)
+      return "the backend does not take strides";
+  }
+  if (call.in_place && !domain.in_place) return "the backend does not run in place";
+  if (assessment.needs_validation() && !domain.validates)
+    return "the call may trap, and the backend does not validate";
+  return std::nullopt;
+}
 
 Report replay(const spec::Catalog& catalog, const Backends& backends,
               const std::vector<SavedCase>& cases, const Policy& policy) {
@@ -109,7 +110,7 @@ Report replay(const spec::Catalog& catalog, const Backends& backends,
       blaming_spec(spec, [&] { replay_one(report, spec, saved, executor, policy); });
     }
   }
-  name_findings(report.findings);
+  finish_report(catalog, report);
   return report;
 }
 

@@ -1,18 +1,61 @@
 #include "framework/engine/run.hpp"
 
+#include <algorithm>
+
+#include "framework/engine/causes.hpp"
 #include "framework/engine/conclude.hpp"
 #include "framework/engine/grouping.hpp"
 #include "framework/engine/jobs.hpp"
+#include "framework/engine/merge.hpp"
+#include "framework/engine/region_union.hpp"
 #include "framework/engine/search.hpp"
 #include "framework/engine/worker_executor.hpp"
 
 namespace opconform::engine {
 namespace {
 
-/// All the failures of one backend, op and kind under one known rule.
+/// All the failures of one backend and op under one known rule.
 struct KnownGroup {
-  KnownHits hits;
+  int64_t failures = 0;
   DTypes seen_in;
+  std::optional<Finding> example;
+  size_t block = SIZE_MAX;  ///< The first that met it, which gave the witness.
+  Witness witness;
+};
+
+/// The places in the plan of this shard's blocks. Under a time budget every op gets its first block
+/// before any gets its second.
+std::vector<size_t> blocks_to_run(const Plan& plan, const Selection& selection) {
+  std::vector<size_t> places;
+  const auto [index, count] = selection.shard;
+  for (auto place = static_cast<size_t>(index - 1); place < plan.blocks.size();
+       place += static_cast<size_t>(count))
+    places.push_back(place);
+  if (!selection.time_budget) return places;
+  std::ranges::stable_sort(places, {}, [&](size_t place) {
+    const Block& block = plan.blocks[place];
+    const Cell& cell = plan.cells[block.cell];
+    return std::tuple(block.sweeps, block.first,
+                      std::ranges::find(*cell.kin, &cell) - cell.kin->begin());
+  });
+  return places;
+}
+
+/// A worker that a job keeps for as long as it can.
+class KeptExecutor {
+ public:
+  WorkerExecutor& for_cell(const Cell& cell) {
+    // Unseeded draws come from the process's own generator, whose state must not depend on what
+    // this job ran before.
+    const bool needs_fresh = cell.spec.statistics && cell.backend.starts_quickly();
+    if (!executor_ || &executor_->backend() != &cell.backend || needs_fresh)
+      executor_.emplace(cell.backend);
+    executor_->select(*cell.support);
+    return *executor_;
+  }
+
+ private:
+  std::optional<WorkerExecutor> executor_;
 };
 
 class Run {
@@ -23,32 +66,35 @@ class Run {
         selection_(selection),
         policy_(policy),
         plan_(make_plan(catalog, backends, selection, policy)),
+        places_(blocks_to_run(plan_, selection)),
+        cutoff_(selection.time_budget, selection.fail_fast),
         report_(blank_report(backends, policy)) {
     report_.seed = selection.seed;
+    report_.cases_per_cell = selection.cases;
+    report_.shard = selection.shard;
+    report_.plan = plan_digest(plan_, report_, policy);
     for (const Condition& condition : selection.where)
       report_.where.push_back(condition.feature + "=" + condition.text);
     for (const Cell& cell : plan_.cells) {
       Coverage& coverage = report_.coverage.emplace_back(cell.blank_coverage());
-      if (cell.support == nullptr)
+      if (cell.support == nullptr && selection.shard.index == 1)
         coverage.count_unsupported(cell.why_unsupported(), selection.cases);
+      for (const Region& region : cell.known) outcome_of(cell, *region.rule);
     }
-    for (const Block& block : plan_.blocks) progress_.planned += block.count;
+    for (const size_t place : places_) progress_.planned += plan_.blocks[place].count;
   }
 
   void search_blocks(const ProgressListener& listener) {
-    share_tasks(plan_.blocks.size(), selection_.jobs, [&](const NextTask& next) {
-      std::optional<WorkerExecutor> executor;
+    share_tasks(places_.size(), selection_.jobs, [&](const NextTask& next) {
+      KeptExecutor executor;
       while (const auto task = next()) {
-        const Block& block = plan_.blocks[*task];
+        const Block& block = plan_.blocks[places_[*task]];
         const Cell& cell = plan_.cells[block.cell];
-        // Unseeded draws come from the process's own generator, whose state must not depend on
-        // which blocks this job ran before.
-        const bool needs_fresh = cell.spec.statistics && cell.backend.starts_quickly();
-        if (!executor || &executor->backend() != &cell.backend || needs_fresh)
-          executor.emplace(cell.backend);
-        executor->select(*cell.support);
-        BlockResult result;
-        blaming_spec(cell.spec, [&] { result = search(plan_, block, selection_.seed, *executor); });
+        BlockResult result{{.counts = {.not_run = block.count}}};
+        blaming_spec(cell.spec, [&] {
+          if (!cutoff_.reached())
+            result = search(plan_, block, selection_.seed, executor.for_cell(cell), cutoff_);
+        });
 
         const std::scoped_lock lock(mutex_);
         progress_.done += block.count;
@@ -59,49 +105,81 @@ class Run {
         absorb_in_order();
       }
     });
+    if (report_.summary().not_run > 0) report_.cut_short = cutoff_.reason();
   }
 
   Report conclude() {
-    report_.findings = group_findings(catalog_, std::move(report_.findings));
-    const size_t first_known = report_.findings.size();
-    report_.findings.resize(first_known + known_.size());
-    share_tasks(report_.findings.size(), selection_.jobs, [&](const NextTask& next) {
+    // A shard cannot tell which of its findings the merge will keep, and so confirms them all.
+    std::vector<Finding> findings = std::move(report_.findings);
+    if (!report_.shard.is_partial()) findings = group_findings(catalog_, std::move(findings));
+    const size_t first_known = findings.size();
+    findings.resize(first_known + known_.size());
+    share_tasks(findings.size(), selection_.jobs, [&](const NextTask& next) {
+      KeptExecutor executor;
       while (const auto task = next()) {
-        Finding& finding = report_.findings[*task];
         if (*task < first_known) {
-          confirm(finding);
+          confirm(findings[*task]);
         } else {
-          finding = shrink_known(known_[*task - first_known]);
+          auto& [key, group] =
+              *std::next(known_.begin(), static_cast<ptrdiff_t>(*task - first_known));
+          findings[*task] = known_finding(std::get<size_t>(key), group, executor);
         }
       }
     });
-    name_findings(report_.findings);
+    if (report_.shard.is_partial()) report_.ungrouped = findings;
+    // New findings that are grouped already stay as they are, and the known ones get their order.
+    report_.findings = group_findings(catalog_, std::move(findings));
+    finish_report(catalog_, report_);
     return std::move(report_);
   }
 
  private:
-  /// In the order of the plan, so that ties fall the same way with any number of jobs.
-  void absorb_in_order() {
-    for (auto next = finished_.begin(); next != finished_.end() && next->first == absorbed_;
-         next = finished_.erase(next)) {
-      BlockResult& result = next->second;
-      report_.coverage[plan_.blocks[absorbed_++].cell] += result.coverage;
-      std::ranges::move(result.findings, std::back_inserter(report_.findings));
-      for (KnownHits& hits : result.known) absorb(std::move(hits));
-    }
+  RuleOutcome& outcome_of(const Cell& cell, size_t place) {
+    const std::string& backend = cell.backend.summary().name;
+    const auto found = std::ranges::find_if(report_.rules, [&](const RuleOutcome& each) {
+      return each.rule == place && each.backend == backend;
+    });
+    if (found != report_.rules.end()) return *found;
+    const KnownRule& rule = policy_.known[place];
+    using enum RuleOutcome::Example;
+    return report_.rules.emplace_back(place, rule.origin, backend, rule.op, rule.reason,
+                                      rule.example ? not_run : absent);
   }
 
-  void absorb(KnownHits hits) {
-    const auto identity = [&](const KnownHits& each) {
-      const Cell& cell = plan_.cells[each.cell];
-      return std::tuple(&cell.backend, &cell.spec, each.region, each.kind);
+  /// In the order of the tasks, so that ties fall the same way with any number of jobs.
+  void absorb_in_order() {
+    for (auto next = finished_.begin(); next != finished_.end() && next->first == absorbed_;
+         next = finished_.erase(next))
+      absorb(places_[absorbed_++], next->second);
+  }
+
+  void absorb(size_t place, BlockResult& result) {
+    const size_t cell_place = plan_.blocks[place].cell;
+    const Cell& cell = plan_.cells[cell_place];
+    const auto group_of = [&](size_t rule) -> KnownGroup& {
+      return known_[{cell.backend.summary().name, cell.spec.name, rule}];
     };
-    const DType dtype = plan_.cells[hits.cell].dtype;
-    const auto group = std::ranges::find(
-        known_, identity(hits), [&](const KnownGroup& each) { return identity(each.hits); });
-    if (group == known_.end()) return known_.push_back({std::move(hits), {dtype}});
-    group->hits.count += hits.count;
-    if (group->seen_in.back() != dtype) group->seen_in.push_back(dtype);
+    report_.coverage[cell_place] += result.coverage;
+    for (const auto& [rule, outcome] : result.rules) outcome_of(cell, rule) += outcome;
+    for (Finding& finding : result.findings) {
+      if (!finding.known()) {
+        finding.block = static_cast<int64_t>(place) + 1;
+        report_.findings.push_back(std::move(finding));
+        continue;
+      }
+      KnownGroup& group = group_of(*finding.rule);
+      group.seen_in = in_order_of(cell.spec.dtypes, group.seen_in + DTypes{cell.dtype});
+      if (!group.example || reads_better(cell.spec, finding, *group.example))
+        group.example = std::move(finding);
+    }
+    for (KnownHits& hits : result.known) {
+      KnownGroup& group = group_of(hits.rule);
+      group.failures += hits.count;
+      group.seen_in = in_order_of(cell.spec.dtypes, group.seen_in + DTypes{cell.dtype});
+      if (place > group.block) continue;
+      group.block = place;
+      group.witness = std::move(hits.smallest);
+    }
   }
 
   const Cell& cell_of(const Finding& finding) const {
@@ -121,23 +199,32 @@ class Run {
                                 .examine(finding.smallest, assess(cell.spec, finding.smallest));
     finding.shrink.confirmed = verdict.failed_as(finding.failure.kind);
     if (finding.shrink.confirmed) finding.failure = *verdict.failure;
+    finding.controls.clear();
     run_controls(finding, cell, executor);
   }
 
-  Finding shrink_known(const KnownGroup& group) const {
-    const Cell& cell = plan_.cells[group.hits.cell];
-    WorkerExecutor executor(cell.backend);
-    executor.select(*cell.support);
-    Examiner examiner(executor, cell.spec, cell.allowances, true);
-    const Witness& witness = group.hits.smallest;
-    const bool repeats =
-        examiner.examine(witness.candidate.drawn.call, witness.candidate.assessment)
-            .failed_as(witness.verdict.failure->kind);
-    Finding finding = minimize_known(cell, examiner, witness, cell.known[group.hits.region]);
-    finding.shrink.confirmed = repeats;
-    finding.failures = group.hits.count;
+  /// A rule's example is small already, so only a rule whose example did not fail costs a shrink.
+  Finding known_finding(size_t place, const KnownGroup& group, KeptExecutor& kept) const {
+    Finding finding = group.example ? *group.example : shrink_known(place, group, kept);
+    const KnownRule& rule = policy_.known[place];
+    finding.rule = place;
+    finding.reason = rule.reason;
+    finding.region = rule.conditions;
+    finding.other_regions = rule.other_regions;
+    finding.failures = group.failures;
     finding.seen_in = group.seen_in;
-    finding.reason = policy_.known[*finding.rule].reason;
+    return finding;
+  }
+
+  Finding shrink_known(size_t rule, const KnownGroup& group, KeptExecutor& kept) const {
+    const Cell& cell = plan_.cells[plan_.blocks[group.block].cell];
+    Executor& executor = kept.for_cell(cell);
+    Examiner examiner(executor, cell.spec, cell.allowances, true);
+    Finding finding = minimize_known(cell, examiner, group.witness, rule);
+    finding.shrink.confirmed =
+        examiner.examine(finding.smallest, assess(cell.spec, finding.smallest))
+            .failed_as(finding.failure.kind);
+    finding.block = static_cast<int64_t>(group.block) + 1;
     run_controls(finding, cell, executor);
     return finding;
   }
@@ -146,12 +233,15 @@ class Run {
   const Selection& selection_;
   const Policy& policy_;
   Plan plan_;
+  std::vector<size_t> places_;
+  Cutoff cutoff_;
   Report report_;
   std::mutex mutex_;
   Progress progress_;
   std::map<size_t, BlockResult> finished_;
   size_t absorbed_ = 0;
-  std::vector<KnownGroup> known_;
+  std::map<std::tuple<std::string, std::string, size_t>, KnownGroup>
+      known_;  ///< By backend, op and rule.
 };
 
 }  // namespace

@@ -9,11 +9,17 @@
 namespace opconform::spec {
 namespace {
 
+constexpr std::array<std::string_view, 10> common_features{
+    "dtype",  "rank",   "extent",   "shape",       "elements",
+    "values", "layout", "in_place", "broken_rule", "outputs"};
+
 /// Applies a quantifier to the values of one feature, as they are offered.
 class Tally {
  public:
   Tally(const Condition& condition, Quantifier quantifier)
-      : condition_(condition), name_(FeatureName::parse(condition.feature)), quantifier_(quantifier) {}
+      : condition_(condition),
+        name_(FeatureName::parse(condition.feature)),
+        quantifier_(quantifier) {}
 
   std::string_view feature() const { return name_.base; }
   bool result() const { return quantifier_ == Quantifier::every ? !missed_ : met_; }
@@ -57,7 +63,8 @@ class Tally {
   std::optional<Range> extremes_;
 };
 
-bool shape_holds(const Condition& condition, Tally& tally, const std::vector<const Shape*>& shapes) {
+bool shape_holds(const Condition& condition, Tally& tally,
+                 const std::vector<const Shape*>& shapes) {
   if (tally.feature() == "shape") {
     return !shapes.empty() &&
            std::ranges::any_of(split(condition.text, ','), [&](const auto& text) {
@@ -105,7 +112,8 @@ std::optional<bool> parameter_holds(const Condition& condition, Tally& tally, co
 }
 
 /// An op's own derived features, and those that are derived alike for every op.
-std::optional<Number> derived_value(std::string_view feature, const Call& call, const Assessment& assessment) {
+std::optional<Number> derived_value(std::string_view feature, const Call& call,
+                                    const Assessment& assessment) {
   if (assessment.broken != nullptr) return std::nullopt;
   const auto own = std::ranges::find(call.spec().features, feature, &DerivedFeature::name);
   if (own != call.spec().features.end()) return own->value(call);
@@ -115,8 +123,10 @@ std::optional<Number> derived_value(std::string_view feature, const Call& call, 
   return first.empty() ? 1 : first.back();
 }
 
-/// Offers the tally every value that its feature has in a case, and says whether the condition holds.
-bool offer(const Condition& condition, Tally& tally, const Call& call, const Assessment& assessment) {
+/// Offers the tally every value that its feature has in a case, and says whether the condition
+/// holds.
+bool offer(const Condition& condition, Tally& tally, const Call& call,
+           const Assessment& assessment) {
   const std::string_view feature = tally.feature();
   const Case& concrete = call.as_case();
   if (feature == "rank" || feature == "extent" || feature == "shape" || feature == "elements") {
@@ -165,8 +175,7 @@ Marks mark(const Tensor& tensor, const Condition& values) {
 }  // namespace
 
 std::vector<std::string> feature_names(const OpSpec& spec) {
-  std::vector<std::string> names{"dtype",  "rank",   "extent",   "shape",       "elements",
-                                 "values", "layout", "in_place", "broken_rule", "outputs"};
+  std::vector<std::string> names(common_features.begin(), common_features.end());
   for (const InputSpec& input : spec.inputs) names.push_back(input.name);
   for (const AttributeSpec& attribute : spec.attributes) {
     if (std::ranges::count(names, attribute.name) == 0) names.push_back(attribute.name);
@@ -176,6 +185,10 @@ std::vector<std::string> feature_names(const OpSpec& spec) {
     if (std::ranges::count(names, common) == 0) names.emplace_back(common);
   }
   return names;
+}
+
+bool is_common_feature(std::string_view name) {
+  return std::ranges::count(common_features, name) > 0;
 }
 
 std::string base_feature(const Condition& condition) {
@@ -189,7 +202,8 @@ void check_words(const OpSpec& spec, const Condition& condition) {
                                   feature == "values" || feature == "broken_rule";
     if (has_no_remainder) throw InputError(fmt::format("{} has no remainder", feature));
     if (condition.words.empty()) return;
-    throw InputError(fmt::format("{} takes numbers and ranges, not '{}'", condition.feature, condition.words[0]));
+    throw InputError(fmt::format("{} takes numbers and ranges, not '{}'", condition.feature,
+                                 condition.words[0]));
   }
   if (feature == "shape") {
     for (const std::string& text : split(condition.text, ',')) generators::parse_shape(text);
@@ -231,7 +245,8 @@ bool holds(const Condition& condition, Quantifier quantifier, const Call& call,
   return offer(condition, tally, call, assessment);
 }
 
-std::optional<Range> extremes(const std::string& feature, const Call& call, const Assessment& assessment) {
+std::optional<Range> extremes(const std::string& feature, const Call& call,
+                              const Assessment& assessment) {
   const Condition never_met{feature};
   Tally tally(never_met, Quantifier::some);
   offer(never_met, tally, call, assessment);

@@ -8,6 +8,9 @@ namespace opconform::spec {
 /// Those that every op has, and this op's own. A backend's variants are features too.
 std::vector<std::string> feature_names(const OpSpec& spec);
 
+/// Whether every op has it. An input or an attribute of such a name cannot be spoken of.
+bool is_common_feature(std::string_view name);
+
 /// The feature that a condition speaks of: `k` for one on `k%8`. Throws InputError.
 std::string base_feature(const Condition& condition);
 
@@ -22,7 +25,8 @@ bool holds(const Condition& condition, Quantifier quantifier, const Call& call,
            const Assessment& assessment);
 
 /// The least and the greatest number that a feature has in a case; nothing if it has none.
-std::optional<Range> extremes(const std::string& feature, const Call& call, const Assessment& assessment);
+std::optional<Range> extremes(const std::string& feature, const Call& call,
+                              const Assessment& assessment);
 
 /// For each element of the first output, whether a value that feeds it meets a `values` condition.
 /// One entry stands for all where the spec does not say what feeds what.

@@ -17,11 +17,6 @@ std::vector<size_t> places_of(const Choices& choices, ChoiceKind kind) {
   return places;
 }
 
-Choices with(Choices choices, size_t place, Number value) {
-  choices[place].value = value;
-  return choices;
-}
-
 int rank_of(const Choices& choices) {
   const auto found = std::ranges::find(choices, ChoiceKind::rank, &Choice::kind);
   return found == choices.end() ? 0 : static_cast<int>(found->value);
@@ -46,15 +41,8 @@ Candidates flatten_all_extents(const Choices& choices) {
   for (const size_t place : places_of(choices, ChoiceKind::extent)) flat[place].value = 1;
   Candidates candidates{flat};
   for (const size_t place : places_of(choices, ChoiceKind::extent)) {
-    candidates.push_back(with(flat, place, choices[place].value));
+    candidates.push_back(with_choice(flat, place, choices[place].value));
   }
-  return candidates;
-}
-
-Candidates delete_axes(const Choices& choices) {
-  Candidates candidates;
-  for (int axis = 0; axis < rank_of(choices); ++axis)
-    candidates.push_back(without_axis(choices, axis));
   return candidates;
 }
 
@@ -63,7 +51,7 @@ Candidates reset_parameters(const Choices& choices) {
   for (size_t place = 0; place < choices.size(); ++place) {
     const Choice& choice = choices[place];
     if (choice.kind != ChoiceKind::rank && choice.value != choice.simplest) {
-      candidates.push_back(with(choices, place, choice.simplest));
+      candidates.push_back(with_choice(choices, place, choice.simplest));
     }
   }
   return candidates;
@@ -76,8 +64,8 @@ Candidates merge_axes(const Choices& choices) {
   for (const size_t from : extents) {
     for (const size_t onto : extents) {
       if (from == onto || choices[from].value < 2) continue;
-      Choices merged =
-          with(with(choices, onto, choices[from].value * choices[onto].value), from, 1);
+      Choices merged = with_choice(
+          with_choice(choices, onto, choices[from].value * choices[onto].value), from, 1);
       if (choices[from].key.axis >= 0)
         candidates.push_back(without_axis(merged, choices[from].key.axis));
       candidates.push_back(std::move(merged));
@@ -90,10 +78,11 @@ Candidates merge_axes(const Choices& choices) {
 Candidates jump_to_edges(const Choices& choices) {
   Candidates candidates;
   for (const size_t place : places_of(choices, ChoiceKind::extent)) {
-    candidates.push_back(with(choices, place, 0));
+    candidates.push_back(with_choice(choices, place, 0));
     for (int64_t power = 2; power <= choices[place].value; power *= 2) {
       for (const int64_t extent : {power - 1, power, power + 1}) {
-        if (extent < choices[place].value) candidates.push_back(with(choices, place, extent));
+        if (extent < choices[place].value)
+          candidates.push_back(with_choice(choices, place, extent));
       }
     }
   }
@@ -106,7 +95,7 @@ Candidates subtract_powers_of_two(const Choices& choices) {
   for (const size_t place : places_of(choices, ChoiceKind::extent)) {
     const Number extent = choices[place].value;
     for (uint64_t power = std::bit_floor(static_cast<uint64_t>(extent)); power > 0; power /= 2) {
-      candidates.push_back(with(choices, place, extent - power));
+      candidates.push_back(with_choice(choices, place, extent - power));
     }
   }
   return candidates;
@@ -121,12 +110,12 @@ Candidates simplify_parameters(const Choices& choices) {
       // Every value, since a higher one can make a smaller case: a broadcast operand, say.
       for (auto value = static_cast<int64_t>(choice.bounds.low); value <= choice.bounds.high;
            ++value) {
-        if (value != choice.value) candidates.push_back(with(choices, place, value));
+        if (value != choice.value) candidates.push_back(with_choice(choices, place, value));
       }
       continue;
     }
     for (const Number value : simpler_numbers(choice.value)) {
-      if (choice.bounds.contains(value)) candidates.push_back(with(choices, place, value));
+      if (choice.bounds.contains(value)) candidates.push_back(with_choice(choices, place, value));
     }
   }
   return candidates;
@@ -141,7 +130,7 @@ Candidates scan_extents(const Choices& choices) {
     const auto current = static_cast<int64_t>(choices[place].value);
     for (int64_t extent = 0; extent < current; ++extent) {
       if (extent == small) extent = std::max(extent, current - just_below);
-      candidates.push_back(with(choices, place, extent));
+      candidates.push_back(with_choice(choices, place, extent));
     }
   }
   return candidates;
@@ -161,7 +150,8 @@ Candidates shift_pairs(const Choices& choices) {
       for (auto shift = static_cast<int64_t>(extent.value) - 1; shift > 0; shift /= 2) {
         for (const Number moved : {partner.value - shift, partner.value + shift}) {
           if (!partner.bounds.contains(moved)) continue;
-          candidates.push_back(with(with(choices, place, extent.value - shift), other, moved));
+          candidates.push_back(
+              with_choice(with_choice(choices, place, extent.value - shift), other, moved));
         }
       }
     }
@@ -178,8 +168,10 @@ Candidates rebalance_extents(const Choices& choices) {
       const Number product = choices[first].value * choices[second].value;
       if (first == second || product < 4) continue;
       for (const Number part : {Number{2}, Number{3}, Number{4}, std::floor(std::sqrt(product))}) {
-        candidates.push_back(with(with(choices, first, part), second, std::floor(product / part)));
-        candidates.push_back(with(with(choices, first, part), second, std::ceil(product / part)));
+        candidates.push_back(
+            with_choice(with_choice(choices, first, part), second, std::floor(product / part)));
+        candidates.push_back(
+            with_choice(with_choice(choices, first, part), second, std::ceil(product / part)));
       }
     }
   }
@@ -191,7 +183,7 @@ Candidates add_empty_axis(const Choices& choices) {
   const auto ranks = places_of(choices, ChoiceKind::rank);
   if (ranks.empty()) return {};
   const int rank = rank_of(choices);
-  Choices longer = with(choices, ranks[0], rank + 1);
+  Choices longer = with_choice(choices, ranks[0], rank + 1);
   longer.push_back({{"extent", rank}, ChoiceKind::extent, {}, 1, 0});
   return {longer};
 }
@@ -202,7 +194,7 @@ Candidates shrink_and_switch(const Choices& choices) {
   for (const size_t place : places_of(choices, ChoiceKind::extent)) {
     const Number extent = choices[place].value;
     for (const Number smaller : {Number{1}, Number{2}, extent - 1}) {
-      if (smaller < extent) shapes.push_back(with(choices, place, smaller));
+      if (smaller < extent) shapes.push_back(with_choice(choices, place, smaller));
     }
   }
   Candidates candidates;
@@ -212,7 +204,7 @@ Candidates shrink_and_switch(const Choices& choices) {
       if (choice.kind == ChoiceKind::extent || choice.kind == ChoiceKind::rank) continue;
       for (const Number value : {0, 1, 2, 3, -1}) {
         if (value != choice.value && choice.bounds.contains(value)) {
-          candidates.push_back(with(shape, place, value));
+          candidates.push_back(with_choice(shape, place, value));
         }
       }
     }
@@ -221,6 +213,18 @@ Candidates shrink_and_switch(const Choices& choices) {
 }
 
 }  // namespace
+
+Choices with_choice(Choices choices, size_t place, Number value) {
+  choices[place].value = value;
+  return choices;
+}
+
+std::vector<Choices> delete_axes(const Choices& choices) {
+  Candidates candidates;
+  for (int axis = 0; axis < rank_of(choices); ++axis)
+    candidates.push_back(without_axis(choices, axis));
+  return candidates;
+}
 
 std::span<const Pass> quick_passes() {
   static constexpr std::array<Pass, 7> passes{

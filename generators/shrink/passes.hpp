@@ -10,6 +10,12 @@ namespace opconform::generators {
 /// Returns edited copies of the choices, the boldest first.
 using Pass = std::vector<Choices> (*)(const Choices&);
 
+/// The choices, with one of them at another value.
+Choices with_choice(Choices choices, size_t place, Number value);
+
+/// The pass that leaves out each axis in turn.
+std::vector<Choices> delete_axes(const Choices& choices);
+
 /// Few candidates each; these do most of the work.
 std::span<const Pass> quick_passes();
 

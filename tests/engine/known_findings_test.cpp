@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "reports/files.hpp"
 #include "tests/support/program.hpp"
 
 namespace opconform {
@@ -62,26 +63,106 @@ TEST_F(KnownFindings, AreCheckedForMistakes) {
   EXPECT_THAT(outcome.output, HasSubstr("rules[0]: unknown feature 'rnak'"));
 }
 
-TEST(Findings, AFaultOfShapesDoesNotHideOneOfValues) {
-  const Outcome outcome = testing::Workspace().run(
-      testing::test_backend("planted") + ",bug=sqrt_by_reciprocal+sqrt_repeats_lone_last",
-      {"--op", "sqrt", "--dtype", "float32"});
-  std::set<std::string> values;
-  for (const nlohmann::json& finding : outcome.findings())
-    values.insert(finding["when"].value("values", "any"));
-  EXPECT_EQ(values, (std::set<std::string>{"any", "inf"})) << outcome.output;
+class Accepting : public ::testing::Test {
+ protected:
+  Outcome run(const std::string& bugs, std::vector<std::string> more = {}) const {
+    more.insert(more.end(), {"--op", "exp,pad", "--dtype", "float32", "--cases", "160"});
+    if (std::filesystem::exists(known)) more.insert(more.end(), {"--known", known});
+    return workspace.run(testing::test_backend("planted") + ",bug=" + bugs, more);
+  }
+
+  Outcome accept(std::vector<std::string> more = {}) const {
+    // Each command starts by removing the last report.
+    std::filesystem::copy_file(workspace.path("out/report.json"), workspace.path("seen.json"));
+    more.insert(more.begin(), {"accept", "seen.json", "--known", known});
+    return workspace.opconform(more);
+  }
+
+  const std::string three_bugs = "exp_clamps_in_vectors+pad_wraps_once+pad_edge_has_three_axes";
+  testing::Workspace workspace;
+  const std::string known = workspace.path("known.json");
+};
+
+TEST_F(Accepting, MakesOtherSeedsPassAndLeavesLaterFaultsRed) {
+  const Outcome first = run(three_bugs);
+  ASSERT_EQ(first.findings().size(), 3) << first.output;
+  ASSERT_EQ(accept().exit, 0);
+  for (const char* seed : {"1", "2"}) {
+    const Outcome again = run(three_bugs, {"--seed", seed, "--fail-on-stale"});
+    ASSERT_EQ(again.exit, 0) << again.output;
+    ASSERT_EQ(again.findings().size(), 3);
+    for (size_t i = 0; i < 3; ++i) EXPECT_EQ(again.findings()[i]["id"], first.findings()[i]["id"]);
+  }
+  for (const char* later :
+       {"+exp_last_lane_repeats", "+exp_bad_table_range", "+pad_reflect_repeats_edge"})
+    EXPECT_EQ(run(three_bugs + later).exit, 1) << later;
 }
 
-TEST(Findings, OneFaultInAnOpDoesNotHideTheNext) {
-  const Outcome outcome =
-      testing::Workspace().run(testing::test_backend("planted") +
-                                   ",bug=pad_reflect_repeats_edge+pad_wraps_once+pad_ignores_value",
-                               {"--op", "pad", "--dtype", "float32,int32"});
-  std::set<std::string> modes;
-  for (const nlohmann::json& finding : outcome.findings())
-    modes.insert(finding["when"].value("mode", ""));
-  EXPECT_EQ(modes, (std::set<std::string>{"constant", "reflect", "wrap"})) << outcome.output;
-  EXPECT_EQ(outcome.findings().size(), 3) << outcome.output;
+TEST_F(Accepting, GivesANearMissACeiling) {
+  ASSERT_EQ(run("exp_8_ulp_off").exit, 1);
+  ASSERT_EQ(accept().exit, 0);
+  EXPECT_LE(nlohmann::json::parse(reports::read_file(known))["rules"][0].at("max_ulps"), 20);
+  EXPECT_EQ(run("exp_8_ulp_off", {"--seed", "1"}).exit, 0);
+  EXPECT_EQ(run("exp_8_ulp_off+exp_bad_table_range").exit, 1);
+}
+
+TEST_F(Accepting, KeepsWhatTheUserWroteAndAddsEachRuleOnce) {
+  const std::string head = R"({"format": 1, // mine
+ "rules": [{"backend":"other", "op":"exp", "kind":"crash", "reason":"a ] in text"})";
+  workspace.write("known.json", head + " /* why */ ]}");
+  ASSERT_EQ(run("pad_wraps_once+exp_drops_tail").exit, 1);
+  EXPECT_THAT(accept({"--id", "pad-*", "--reason", "\"quoted\""}).output,
+              HasSubstr("added 1 rule "));
+  EXPECT_THAT(workspace.opconform({"accept", "seen.json", "--known", known}).output,
+              HasSubstr("added 1 rule "));
+  const std::string text = reports::read_file(known);
+  EXPECT_THAT(text, ::testing::StartsWith(head + ", /* why */"));
+  EXPECT_THAT(workspace.opconform({"accept", "seen.json", "--known", known}).output,
+              HasSubstr("added 0 rules"));
+  EXPECT_EQ(workspace.opconform({"accept", "seen.json", "--known", known, "--id", "none"}).exit, 2);
+  EXPECT_EQ(reports::read_file(known), text);
+  EXPECT_THAT(run("pad_wraps_once").output, HasSubstr("reason   \"quoted\""));
+}
+
+TEST_F(Accepting, ARuleGoesStaleOnceItsFaultIsFixed) {
+  ASSERT_EQ(run("pad_wraps_once").exit, 1);
+  ASSERT_EQ(accept().exit, 0);
+  const Outcome fixed = run("");
+  EXPECT_EQ(fixed.exit, 0);
+  EXPECT_THAT(fixed.output, HasSubstr("STALE pad"));
+  EXPECT_EQ(fixed.report["rules"][0]["example"], "passes");
+  EXPECT_EQ(run("", {"--fail-on-stale"}).exit, 1);
+  // A run that never comes near the rule says nothing of it.
+  EXPECT_EQ(run("", {"--fail-on-stale", "--where", "mode=edge"}).exit, 0);
+}
+
+TEST_F(KnownFindings, AnExampleKeepsARuleAliveThatNoDrawnCaseMeets) {
+  const std::string rule =
+      R"("kind": "wrong_value", "when": {"shape": "8x1x1x1x1x1x1x1x1"}, "example":
+      {"op": "exp", "inputs": [{"dtype": "float32", "shape": [8,1,1,1,1,1,1,1,1], "fill": "-inf"}]})";
+  const Outcome outcome = run("exp_clamps_in_vectors", rule);
+  EXPECT_EQ(outcome.report["rules"][0]["example"], "fails");
+  EXPECT_EQ(outcome.report["rules"][0]["stale"], false);
+  EXPECT_THAT(outcome.output, HasSubstr("only in the rule's example"));
+  EXPECT_EQ(outcome.report["summary"]["cases"], 150);
+}
+
+TEST_F(KnownFindings, ARuleWithNoExampleIsStaleIfCasesPassInsideIt) {
+  const nlohmann::json rule = run("", minus_infinity).report["rules"][0];
+  EXPECT_GT(rule["passes"], 0);
+  EXPECT_EQ(rule["stale"], true);
+  EXPECT_EQ(run("exp_clamps_in_vectors", minus_infinity).report["rules"][0]["stale"], false);
+}
+
+TEST_F(Accepting, SavedCasesReplayAsARegressionSuite) {
+  ASSERT_EQ(run("pad_wraps_once+exp_drops_tail").exit, 1);
+  std::filesystem::rename(workspace.path("out/cases"), workspace.path("suite"));
+  const std::string planted = testing::test_backend("planted");
+  EXPECT_EQ(workspace.replay("suite", planted, {"--min-cases", "2"}).exit, 0);
+  EXPECT_EQ(workspace.replay("suite", planted, {"--min-cases", "3"}).exit, 4);
+  EXPECT_EQ(workspace.replay("suite", planted + ",bug=pad_wraps_once").findings().size(), 1);
+  ASSERT_EQ(accept().exit, 0);
+  EXPECT_EQ(workspace.replay("suite", planted + ",bug=pad_wraps_once", {"--known", known}).exit, 0);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "framework/engine/search.hpp"
+#include "framework/engine/case_size.hpp"
 #include "framework/spec/normalize.hpp"
 #include "ops/builtin.hpp"
 #include "reports/case_file.hpp"

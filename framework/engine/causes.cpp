@@ -1,0 +1,247 @@
+#include "framework/engine/causes.hpp"
+
+#include <cctype>
+#include <set>
+
+#include "framework/engine/case_size.hpp"
+#include "framework/engine/region_union.hpp"
+#include "framework/engine/regions.hpp"
+#include "framework/spec/features.hpp"
+
+namespace opconform::engine {
+namespace {
+
+enum class Needs : uint8_t { any_values, special_values, ordinary_values };
+
+bool is_on_data(const spec::OpSpec& spec, const Condition& condition) {
+  const auto input = std::ranges::find(spec.inputs, condition.feature, &spec::InputSpec::name);
+  return condition.feature == "values" ||
+         (input != spec.inputs.end() && input->role == Role::data && !condition.admits("given") &&
+          !condition.admits("omitted"));
+}
+
+/// Zeros are what the shrinker leaves where it can, so needing them may be an accident.
+bool is_special(const Condition& condition) {
+  return names_special_values(condition) && condition.text != "zero" &&
+         condition.text != "zero,-0.0";
+}
+
+/// A finding, read for comparison.
+struct Profile {
+  Profile(const spec::OpSpec& spec, const Finding& of)
+      : finding(of),
+        call(spec, of.smallest),
+        assessment(assess(spec, of.smallest)),
+        regions(regions_of(of)) {
+    for (const Condition& condition : of.region) {
+      if (is_on_data(spec, condition))
+        values.push_back(condition);
+      else if (condition.feature != "dtype")
+        structure.push_back(condition);
+    }
+    if (!regions[0].any_values && !of.smallest.data_inputs().empty())
+      needs = !values.empty() && std::ranges::all_of(values, is_special) ? Needs::special_values
+                                                                         : Needs::ordinary_values;
+  }
+
+  Kind kind() const { return finding.failure.kind; }
+  bool meets(const Condition& condition) const {
+    return holds(condition, spec::Quantifier::some, call, assessment);
+  }
+  bool was_seen_to_fail_in(DType dtype) const {
+    return std::ranges::any_of(regions, [&](const Region& region) {
+      const Condition* dtypes = find_condition(region.conditions, "dtype");
+      return dtypes == nullptr || dtypes->admits(name(dtype));
+    });
+  }
+  /// Whether the other's case lies in a region of this one, whatever its dtype and data.
+  bool has_the_shape_of(const Profile& other) const {
+    return std::ranges::any_of(regions, [&](const Region& region) {
+      return std::ranges::all_of(region.conditions, [&](const Condition& condition) {
+        return condition.feature == "dtype" || is_on_data(call.spec(), condition) ||
+               other.meets(condition);
+      });
+    });
+  }
+  bool has_the_values_of(const Profile& other) const {
+    return std::ranges::all_of(values, [&](const Condition& each) { return other.meets(each); });
+  }
+
+  const Finding& finding;
+  spec::Call call;
+  spec::Assessment assessment;
+  Regions regions;
+  Conditions values;
+  Conditions structure;
+  Needs needs = Needs::any_values;
+};
+
+/// What names a cause outright: an allowance that explains it, or a refusal's own words without the
+/// numbers and shapes that it quotes.
+std::string wording(const Failure& failure) {
+  if (failure.kind == Kind::inaccurate && failure.allowance.find("ulps:") == std::string::npos)
+    return failure.allowance;
+  constexpr size_t telling_length = 32;
+  std::string letters;
+  for (const char each : failure.message) {
+    if (std::isalpha(static_cast<unsigned char>(each)) != 0) letters += each;
+  }
+  return failure.kind == Kind::rejects_valid && letters.size() >= telling_length ? letters : "";
+}
+
+std::set<std::string> features_of(const Conditions& conditions) {
+  std::set<std::string> features;
+  for (const Condition& condition : conditions) features.insert(spec::base_feature(condition));
+  return features;
+}
+
+/// Whether each passes in the other's dtype. A threshold or a vector's width may still explain
+/// that.
+bool are_apart_in_dtype(const Profile& left, const Profile& right) {
+  return !left.was_seen_to_fail_in(right.finding.dtype) &&
+         !right.was_seen_to_fail_in(left.finding.dtype);
+}
+
+bool values_agree(const Profile& outer, const Profile& inner) {
+  const bool apart = are_apart_in_dtype(outer, inner);
+  if (outer.needs == Needs::special_values || inner.needs == Needs::special_values)
+    return outer.needs == inner.needs && outer.has_the_values_of(inner);
+  if (outer.needs == Needs::any_values && inner.needs == Needs::any_values) {
+    return !apart || is_deadly(outer.kind()) ||
+           features_of(outer.structure) == features_of(inner.structure);
+  }
+  // Ordinary floats and ordinary integers seldom go wrong for one reason.
+  if (apart && info(outer.finding.dtype).category != info(inner.finding.dtype).category)
+    return false;
+  if (outer.needs == Needs::any_values) return !apart;
+  if (inner.needs == Needs::any_values)
+    return !apart &&
+           (outer.kind() != Kind::wrong_value || !outer.structure.empty() || !inner.finding.sharp);
+  return outer.has_the_values_of(inner) || (apart && outer.kind() != Kind::inaccurate);
+}
+
+bool lies_in(const Profile& inner, const Profile& outer) {
+  const bool same_kind = outer.regions[0].has(inner.kind()) ||
+                         (may_show_as(outer.kind(), inner.kind()) && inner.has_the_shape_of(outer));
+  return same_kind && outer.has_the_shape_of(inner) && values_agree(outer, inner);
+}
+
+/// Where a failure hangs on a pattern of values, the bounds of its region are those of one case.
+bool are_patches_of_one_region(const Profile& left, const Profile& right) {
+  if (left.kind() != right.kind() || left.needs != right.needs || are_apart_in_dtype(left, right))
+    return false;
+  const auto settings_agree = [](const Profile& one, const Profile& other) {
+    return std::ranges::all_of(one.structure, [&](const Condition& condition) {
+      return condition.words.empty() || other.meets(condition);
+    });
+  };
+  if (!settings_agree(left, right) || !settings_agree(right, left)) return false;
+  const bool overlap = left.has_the_values_of(right) || right.has_the_values_of(left);
+  const bool blurred = !left.finding.sharp && !right.finding.sharp;
+  if (left.needs == Needs::ordinary_values) return overlap || blurred;
+  return blurred && overlap &&
+         (left.needs == Needs::special_values || left.kind() == Kind::distribution ||
+          std::ranges::find_first_of(left.structure, right.structure) != left.structure.end());
+}
+
+/// Whether their regions differ only in the numbers that they allow one feature: `pads >= 1` and
+/// `pads <= -1`, say. Ranges of values count only if they are mirror images.
+bool are_halves_of_one_region(const Profile& left, const Profile& right) {
+  if (left.kind() != right.kind() || left.needs != right.needs || are_apart_in_dtype(left, right))
+    return false;
+  const auto lacking_in = [](Conditions own, const Conditions& other) {
+    std::erase_if(own, [&](const Condition& each) { return std::ranges::count(other, each) > 0; });
+    return own;
+  };
+  const Conditions first = lacking_in(left.structure, right.structure);
+  const Conditions second = lacking_in(right.structure, left.structure);
+  if (first.empty() && second.empty() && left.values.size() == 1 && right.values.size() == 1) {
+    const std::vector<Range>& ranges = left.values[0].ranges;
+    return ranges.size() == 1 &&
+           right.values[0].ranges == std::vector<Range>{{-ranges[0].high, -ranges[0].low}};
+  }
+  return left.values == right.values && first.size() == 1 && second.size() == 1 &&
+         left.structure.size() > 1 && first[0].words.empty() && second[0].words.empty() &&
+         features_of(first) == features_of(second);
+}
+
+auto precedence(const spec::OpSpec& spec, const Finding& finding) {
+  const spec::Assessment assessment = assess(spec, finding.smallest);
+  size_t rank = 0;
+  for (const Shape* shape : data_shapes(finding.smallest, assessment)) rank += shape->size();
+  return std::tuple(finding.known() ? finding.block : 0, finding.failure.kind == Kind::inaccurate,
+                    std::ranges::find(spec.dtypes, finding.dtype) - spec.dtypes.begin(),
+                    case_elements(finding.smallest, assessment), rank, finding.call.size(),
+                    fingerprint(finding.smallest), finding.block, finding.failure.kind);
+}
+
+}  // namespace
+
+bool reads_better(const spec::OpSpec& spec, const Finding& left, const Finding& right) {
+  return precedence(spec, left) < precedence(spec, right);
+}
+
+bool share_a_cause(const spec::OpSpec& spec, const Finding& left, const Finding& right) {
+  const std::string words = wording(left.failure);
+  if (!words.empty() && words == wording(right.failure)) return true;
+  const Profile one(spec, left);
+  const Profile other(spec, right);
+  return lies_in(one, other) || lies_in(other, one) || are_patches_of_one_region(one, other) ||
+         are_halves_of_one_region(one, other);
+}
+
+void absorb(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
+  const Profile one(spec, kept);
+  const Profile second(spec, other);
+  const Conditions before = kept.region;
+  std::vector<Conditions> regions{kept.region};
+  std::vector<Conditions> added{other.region};
+  regions.insert(regions.end(), kept.other_regions.begin(), kept.other_regions.end());
+  added.insert(added.end(), other.other_regions.begin(), other.other_regions.end());
+  // Two patches in one dtype foretell a third, which only what they have in common will cover.
+  // Plain data that fails only now and then is one more patch of ordinary values.
+  const auto is_patch = [](const Profile& each) {
+    return each.needs == Needs::ordinary_values ||
+           (each.needs == Needs::any_values && !each.finding.sharp);
+  };
+  if (kept.dtype == other.dtype && is_patch(one) && is_patch(second) &&
+      (one.needs == Needs::ordinary_values || second.needs == Needs::ordinary_values)) {
+    for (Conditions* region : {regions.data(), added.data()}) {
+      const bool of_plain_data =
+          (region == regions.data() ? one : second).needs == Needs::any_values;
+      if (of_plain_data && find_condition(*region, "values") == nullptr)
+        region->push_back(Condition::parse("values", "normal"));
+    }
+    regions[0] = common_ground(regions[0], added[0]);
+    kept.sharp = false;
+    if (find_condition(regions[0], "values") != nullptr) std::erase(kept.indifferent, "values");
+  }
+  regions.insert(regions.end(), added.begin(), added.end());
+  simplify_union(regions, spec.dtypes);
+  kept.region = regions[0];
+  kept.other_regions.assign(regions.begin() + 1, regions.end());
+  if (kept.region != before) {
+    // Trials belong to the region that they tested.
+    const bool adopted = kept.region == other.region;
+    if (adopted) kept.inside = other.inside;
+    kept.outside = adopted ? other.outside : Trials();
+  }
+  if (second.needs == Needs::any_values && one.needs != Needs::any_values &&
+      find_condition(kept.region, "values") == nullptr)
+    kept.indifferent.emplace_back("values");
+
+  kept.failures += other.failures;
+  kept.worst_ulps = worse(kept.worst_ulps, other.worst_ulps);
+  std::set<Kind> kinds(kept.other_kinds.begin(), kept.other_kinds.end());
+  kinds.insert(other.other_kinds.begin(), other.other_kinds.end());
+  kinds.insert(other.failure.kind);
+  kinds.erase(kept.failure.kind);
+  kept.other_kinds.assign(kinds.begin(), kinds.end());
+  kept.seen_in = in_order_of(spec.dtypes, kept.seen_in + other.seen_in);
+}
+
+std::optional<double> worse(std::optional<double> left, std::optional<double> right) {
+  return left && right ? std::optional(std::max(*left, *right)) : std::nullopt;
+}
+
+}  // namespace opconform::engine

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "framework/engine/regions.hpp"
+
+namespace opconform::engine {
+
+/// Where one op of one backend has been seen to hang or to end its worker, in any dtype. Blocks
+/// share it only to save waiting: it cannot add a finding.
+class DeathRecord {
+ public:
+  /// A call there has used up the whole timeout.
+  void add_hang(Region region) {
+    const std::scoped_lock lock(mutex_);
+    hangs_.push_back(std::move(region));
+  }
+
+  bool explains_hang(const spec::Call& call, const spec::Assessment& assessment) const {
+    const std::scoped_lock lock(mutex_);
+    return any_contains(hangs_, call, assessment);
+  }
+
+  /// The verdict of `examine()`, unless this very call has already ended a worker.
+  Verdict recall_or(const Case& call, auto examine) {
+    const uint64_t key = fingerprint(call);
+    if (const std::scoped_lock lock(mutex_); verdicts_.contains(key)) return verdicts_.at(key);
+    Verdict verdict = examine();
+    if (const std::scoped_lock lock(mutex_); verdict.ended_worker) verdicts_.emplace(key, verdict);
+    return verdict;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  Regions hangs_;
+  std::unordered_map<uint64_t, Verdict> verdicts_;
+};
+
+}  // namespace opconform::engine
