@@ -223,7 +223,7 @@ void absorb(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
   if (kept.region != before) {
     // Trials belong to the region that they tested.
     const bool adopted = kept.region == other.region;
-    if (adopted) kept.inside = other.inside;
+    if (adopted) std::tie(kept.inside, kept.sharp) = std::tie(other.inside, other.sharp);
     kept.outside = adopted ? other.outside : Trials();
   }
   if (second.needs == Needs::any_values && one.needs != Needs::any_values &&

@@ -105,9 +105,12 @@ size_t Ledger::widen(size_t finding, const Witness& witness) {
   }
   // A step at a time, since a region that admits all values hides every fault of them.
   const auto values = std::ranges::find(widened.region, "values", &Condition::feature);
-  for (const char* more : {"", ",normal", ",zero,-0.0,subnormal"}) {
-    if (values != widened.region.end() && !is_covered())
-      *values = loosened(Condition::parse("values", values->text + more));
+  if (values != widened.region.end() && !is_covered()) *values = loosened(*values);
+  for (const std::string_view word : value_classes) {
+    if (values != widened.region.end() && !is_covered() &&
+        holds(Condition::parse("values", word), spec::Quantifier::some, call, assessment))
+      *values =
+          loosened(Condition::parse("values", std::string(values->text).append(",").append(word)));
   }
   if (values != widened.region.end() && !is_covered()) widened.region.erase(values);
   if (widened.region != before) {

@@ -165,6 +165,8 @@ class NumberSplits {
       return !upper || (!request_.depends_on_data && column_.feature != "extent" &&
                         (edge == 1 || (column_.single && column_.feature != "last_extent")));
     }
+    if (column_.sort == NumberColumn::Sort::derived && upper && edge > 1)
+      return column_.whole && !request_.depends_on_data;
     if (column_.whole || column_.sort == NumberColumn::Sort::derived) return true;
     const bool away_from_zero = upper == (edge < 0);
     return away_from_zero ? std::abs(edge) >= 16 || std::abs(edge) == 1

@@ -56,8 +56,10 @@ class Substitution {
 
   /// Whether some plain value in its place makes the call pass.
   bool matters() {
-    return std::ranges::any_of(std::array{2, 1, -3},
-                               [&](int value) { return fails(value) == false; });
+    const auto passes = std::ranges::count_if(std::array{2, 1, -3},
+                                              [&](int value) { return fails(value) == false; });
+    // One that fails as an earlier finding does shows that the call is wrong without this value.
+    return passes > 0 && (suspect_.is_ordinary() || !failed_elsewhere_);
   }
 
   FailingValues trace() {
@@ -98,6 +100,7 @@ class Substitution {
     if (cell_.spec.repair) cell_.spec.repair(call);
     if (fingerprint(call) != key) return std::nullopt;
     const std::optional<bool> failed = prober_.fails(call, cell_);
+    failed_elsewhere_ |= !failed && prober_.failed_elsewhere(call);
     if (failed && seen_.emplace(key).second) tried_.emplace_back(value, *failed);
     return failed;
   }
@@ -137,6 +140,7 @@ class Substitution {
   const Case& call_;
   Suspect suspect_;
   Prober& prober_;
+  bool failed_elsewhere_ = false;
   std::set<uint64_t> seen_;
   std::vector<std::pair<Number, bool>> tried_;
 };
