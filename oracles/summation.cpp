@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "oracles/block_reader.hpp"
+
 namespace opconform::oracles {
 namespace {
 
@@ -37,14 +39,18 @@ Granularity::Granularity(const Tensor& tensor) {
   if (is_integral(tensor.dtype())) return;
   double least = infinity;
   double most = 0;
-  for (int64_t i = 0; i < tensor.size(); ++i) {
-    const double value = std::abs(tensor.real(i));
-    if (value == 0 || !std::isfinite(value)) continue;
-    // Clearing the lowest set bit of the significand, and subtracting, leaves that bit's worth.
-    const auto bits = std::bit_cast<uint64_t>(value);
-    const bool power_of_two = (bits << 12) == 0;
-    least = std::min(least, value - std::bit_cast<double>(power_of_two ? 0 : bits & (bits - 1)));
-    most = std::max(most, value);
+  BlockReader<double> reader(tensor, tensor.shape());
+  for (int64_t left = tensor.size(); left > 0; left -= block_length) {
+    const int64_t count = std::min(left, block_length);
+    for (const double element : std::span(reader.next(count), static_cast<size_t>(count))) {
+      const double value = std::abs(element);
+      if (value == 0 || !std::isfinite(value)) continue;
+      // Clearing the lowest set bit of the significand, and subtracting, leaves that bit's worth.
+      const auto bits = std::bit_cast<uint64_t>(value);
+      const uint64_t cleared = (bits & (bits - 1)) * static_cast<uint64_t>((bits << 12) != 0);
+      least = std::min(least, value - std::bit_cast<double>(cleared));
+      most = std::max(most, value);
+    }
   }
   quantum = least;
   largest = most;
