@@ -35,13 +35,15 @@ void add_activations(const oc_setup& setup) {
   add("log", eltwise_log);
   add("mish", eltwise_mish);
   add("relu", eltwise_relu);
-  add("round", eltwise_round);
   add("sigmoid", eltwise_logistic);
   add("softplus", eltwise_soft_relu);
   add("sqrt", eltwise_sqrt);
   add("swish", eltwise_swish, 1);
   add("tanh", eltwise_tanh);
   add_op(setup, "gelu", floats, gelu, OC_IN_PLACE);
+  add_op(
+      setup, "round", abi::dtype_set(OC_FLOAT32),
+      [](const abi::Call& call) { map(call, eltwise_round, 0); }, OC_IN_PLACE);
 }
 
 }  // namespace opconform::onednn

@@ -6,6 +6,8 @@ namespace {
 
 using enum dnnl::algorithm;
 
+enum class Sliding { convolution, transposed, pool };
+
 /// In oneDNN's terms. It is told the result's shape, and checks that the pads agree with it.
 struct Window {
   Dims kernel;
@@ -23,7 +25,8 @@ Dims setting(const abi::Call& call, const char* name, size_t count, int64_t othe
   return given.empty() ? Dims(count, otherwise) : Dims(given.begin(), given.end());
 }
 
-Window window_of(const abi::Call& call, const Dims& kernel, bool transposed) {
+Window window_of(const abi::Call& call, const Dims& kernel, Sliding sliding) {
+  const bool transposed = sliding == Sliding::transposed;
   const size_t count = kernel.size();
   support_only(count <= 3, "more than 3 spatial axes");
   const Dims pads = setting(call, "pads", 2 * count, 0);
@@ -43,7 +46,9 @@ Window window_of(const abi::Call& call, const Dims& kernel, bool transposed) {
         std::max<int64_t>(auto_pad == "SAME_UPPER" ? total / 2 : total - total / 2, 0);
     window.before.push_back(automatic ? half : pads[i]);
     const int64_t least = needed - window.before[i];
-    window.after.push_back(transposed ? least : std::max(least, pads[count + i]));
+    // A pool gets no pad that its windows do not reach, since ceil_mode may have dropped one there.
+    const int64_t asked = sliding == Sliding::pool ? 0 : pads[count + i];
+    window.after.push_back(transposed ? least : std::max(least, asked));
     window.overhangs |= !automatic && least > pads[count + i];
     support_only(window.after[i] + window.strides[i] > 0, "output_padding of a stride or more");
   }
@@ -67,7 +72,8 @@ dnnl::memory weights_of(const abi::Call& call, bool transposed) {
 template <class Primitive, dnnl::algorithm algorithm>
 void convolve(const abi::Call& call) {
   constexpr bool transposed = algorithm == deconvolution_direct;
-  const Window window = window_of(call, spatial(call.input(1)), transposed);
+  const Window window = window_of(call, spatial(call.input(1)),
+                                  transposed ? Sliding::transposed : Sliding::convolution);
   const dnnl::memory x = wrap(call.input(0));
   const dnnl::memory weights = weights_of(call, transposed);
   const dnnl::memory y = result(call);
@@ -95,8 +101,9 @@ void convolve(const abi::Call& call) {
 void pool(const abi::Call& call, dnnl::algorithm algorithm) {
   support_only(call.raw().expected_count == 1, "oneDNN keeps the indices to itself");
   const abi::Extents kernel = call.integers("kernel_shape");
-  const Window window = window_of(
-      call, kernel.empty() ? spatial(call.input(0)) : Dims(kernel.begin(), kernel.end()), false);
+  const Window window =
+      window_of(call, kernel.empty() ? spatial(call.input(0)) : Dims(kernel.begin(), kernel.end()),
+                Sliding::pool);
   support_only(algorithm != pooling_avg_include_padding || !window.overhangs,
                "oneDNN would count what ceil_mode adds as padding");
   const dnnl::memory x = wrap(call.input(0));

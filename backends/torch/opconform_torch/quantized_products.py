@@ -16,11 +16,17 @@ from .declaring import declare
 warnings.filterwarnings("ignore", message=".*quantized tensor creation functions.*")
 
 
+def _in_eights(extents: torch.Size) -> bool:
+    return all(extent > 0 and extent % 8 == 0 for extent in extents)
+
+
 def matmul_integer(a: Tensor, b: Tensor, *zero_points: Tensor | None) -> Tensor:
     if a.ndim != 2 or b.ndim != 2 or b.dtype != torch.int8:
         raise NotImplementedError("_int_mm takes two matrices, and the second in int8")
     if any(each is not None and each.any() for each in zero_points):
         raise NotImplementedError("_int_mm has no zero points")
+    if a.is_cuda and (a.dtype != torch.int8 or len(a) <= 16 or not _in_eights(b.shape)):
+        raise NotImplementedError("on CUDA, _int_mm takes int8, over 16 rows and multiples of 8")
     return torch._int_mm(a, b)
 
 
@@ -35,6 +41,8 @@ def _quantized(values: Tensor, scale: Tensor, zero_point: Tensor) -> Tensor:
 
 
 def _require_usual_form(x: Tensor, x_scale: Tensor, w: Tensor, y_zero_point: Tensor) -> None:
+    if x.is_cuda:
+        raise NotImplementedError("on CUDA, PyTorch has no quantised product of uint8")
     if (x.dtype, w.dtype, y_zero_point.dtype) != (torch.uint8, torch.int8, torch.uint8):
         raise NotImplementedError("PyTorch takes and gives uint8, with weights in int8")
     if x_scale.numel() != 1 or x_scale.dtype != torch.float32:
