@@ -34,18 +34,24 @@ void expect_passes(const std::string& case_text) {
 }
 
 TEST(OpenCl, KernelsHaveNoFinding) {
-  const Outcome outcome = Workspace().run("opencl", {"--cases", "100"});
+  const Outcome outcome = Workspace().run("opencl", {"--cases", "40", "--where", "library=own"});
   ASSERT_EQ(outcome.exit, 0) << outcome.output;
   std::set<std::string> judged;
   for (const auto& cell : outcome.report["coverage"]) {
     if (cell["passed"] > 0) judged.insert(cell["op"].get<std::string>());
   }
-  EXPECT_THAT(judged,
-              ::testing::IsSupersetOf(
-                  {"add",        "arange",  "assign", "bernoulli",     "cast",    "div",
-                   "dropout",    "empty",   "exp",    "matmul",        "mul",     "multinomial",
-                   "normal",     "pad",     "pad3d",  "paddle_arange", "randint", "reduce_max",
-                   "reduce_sum", "softmax", "sqrt",   "tanh",          "uniform"}));
+  EXPECT_GE(judged.size(), 99);
+  EXPECT_THAT(judged, ::testing::IsSupersetOf({"assign", "pad3d", "empty", "paddle_arange",
+                                               "uniform", "normal", "cast", "gelu", "reduce_sum",
+                                               "softmax", "layer_norm", "matmul", "gather"}));
+}
+
+TEST(OpenCl, ClBlastIsReachedAndHasNoFinding) {
+  const Outcome outcome =
+      Workspace().run("opencl", {"--op", "gemm", "--dtype", "float32", "--cases", "50", "--where",
+                                 "library=clblast", "extent=..40"});
+  ASSERT_EQ(outcome.exit, 0) << outcome.output;
+  EXPECT_GT(outcome.report["summary"]["passed"], 35) << outcome.output;
 }
 
 TEST(OpenCl, ExpIsFiniteUpToTheThreshold) {

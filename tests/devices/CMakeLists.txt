@@ -5,3 +5,8 @@ if(CUDAToolkit_FOUND)
   target_link_libraries(compile_for_cuda PRIVATE opconform_device)
   set_target_properties(compile_for_cuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endif()
+
+opconform_add_backend(opconform_backend_plain_char plain_char ${OPCONFORM_TEST_BACKEND_DIR} plain_char.c)
+add_dependencies(devices_devices_test example_opencl_kernel)
+add_dependencies(devices_launcher_test example_opencl_kernel opconform_backend_eigen
+  opconform_backend_opencl opconform_backend_plain_char opconform_backend_unruly)

@@ -62,6 +62,12 @@ std::map<std::string, abi::Kernel> misdeeds() {
          const volatile float* end = copy(call) + call.input(0).elements;
          static_cast<void>(*end);
        }},
+      {"overread_heap",
+       [](const Call& call) {
+         const std::vector<float> scratch(static_cast<size_t>(call.input(0).elements));
+         const volatile float* end = scratch.data() + scratch.size();
+         copy(call)[0] += *end == 123.25F ? 1.0F : -0.0F;
+       }},
       {"fail_later",
        [](const Call& call) {
          static int calls = 0;
