@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "ops/window/declaring.hpp"
 #include "ops/window/drawing.hpp"
 
 namespace opconform::ops {

@@ -112,21 +112,6 @@ class Placer {
   int64_t position_ = 0;
 };
 
-size_t spatial_axes(Draw& draw) { return draw.call().inputs[0]->tensor.shape().size() - 2; }
-
-bool break_count(Draw& draw) {
-  draw.set("strides", Shape(spatial_axes(draw) + 1, 1));
-  return true;
-}
-
-bool break_range(Draw& draw) {
-  const bool pads = find_value(draw.call().attributes, "pads") != nullptr;
-  Shape values(spatial_axes(draw) * (pads ? 2 : 1), pads ? 0 : 1);
-  --values.back();
-  draw.set(pads ? "pads" : "strides", values);
-  return true;
-}
-
 }  // namespace
 
 Window::Window(const Call& call, Sliding how, const Shape& kernel) : sliding(how) {
@@ -138,7 +123,11 @@ Window::Window(const Call& call, Sliding how, const Shape& kernel) : sliding(how
   const Shape dilations = settings(call, "dilations", count, 1);
   const Shape pads = settings(call, "pads", 2 * count, 0);
   const std::string& auto_pad = call.text("auto_pad");
-  call.require(auto_pad == "NOTSET" || !call.has("pads"), "W5");
+  if (auto_pad != "NOTSET" && call.has("pads")) {
+    // Exporters write pads of 0 beside auto_pad.
+    call.require(std::ranges::max(pads) == 0, "W5");
+    standing = Standing::unsettled;
+  }
   for (size_t i = 0; i < count; ++i) {
     call.require(kernel[i] > 0, "W3");
     call.require(kernel[i] <= largest_setting, "W4");
@@ -193,64 +182,6 @@ std::vector<Window> Window::readings() const {
 
 void Window::for_each_placement(const std::function<void(const Placement&)>& visit) const {
   if (size(&WindowAxis::output) > 0) Placer(*this, visit).place(0, 1);
-}
-
-spec::Rule spatial_rule() {
-  return {"W1", "x has a batch axis, a channel axis and at least one spatial axis"};
-}
-
-void declare_window(OpSpec& spec, Sliding sliding, const std::function<Window(const Call&)>& read) {
-  spec.attributes.insert(
-      spec.attributes.begin(),
-      {{"auto_pad", "NOTSET", {"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID"}},
-       {"dilations", Shape(), {}, optional},
-       {"kernel_shape", Shape(), {}, sliding == Sliding::pool ? required : optional},
-       {"pads", Shape(), {}, optional},
-       {"strides", Shape(), {}, optional}});
-  spec.rules.insert(
-      spec.rules.end(),
-      {spatial_rule(),
-       {"W2", "each list has one value for each spatial axis, and pads two", break_count},
-       {"W3", "the kernel, strides and dilations are positive, and no pad is negative",
-        break_range},
-       {"W4", "no value in a list is past 2^30, which is a limit of opconform"},
-       {"W5", "pads is given only if auto_pad is NOTSET"}});
-  if (sliding == Sliding::transposed) {
-    spec.attributes.push_back({"output_padding", Shape(), {}, optional});
-    spec.attributes.push_back({"output_shape", Shape(), {}, optional});
-    spec.rules.push_back({"W6", "each output_padding is less than its stride or its dilation"});
-  }
-
-  const auto least = [&](const char* name, const char* meaning, int64_t (*of)(const WindowAxis&)) {
-    spec.features.push_back({name, meaning, [read, of](const Call& call) {
-                               return of(std::ranges::min(read(call).axes, {}, of));
-                             }});
-  };
-  spec.features.push_back({"spatial_axes", "the rank of x less 2",
-                           [](const Call& call) { return call.input(0).rank() - 2; }});
-  least("padding", "the least sum of an axis's two pads, automatic ones included",
-        [](const WindowAxis& axis) { return axis.before + axis.after; });
-  least("pad_margin", "the least by which the kernel's extent exceeds one of its pads",
-        [](const WindowAxis& axis) { return axis.kernel - std::max(axis.before, axis.after); });
-  least("positions", "the least spatial extent of the output",
-        [](const WindowAxis& axis) { return axis.output; });
-  least("stride_margin", "the least by which the dilated kernel's extent exceeds its stride",
-        [](const WindowAxis& axis) { return axis.span() - axis.stride; });
-  if (sliding == Sliding::transposed) {
-    return least("end_margin",
-                 "the least by which a stride exceeds what is added after the last window",
-                 [](const WindowAxis& axis) {
-                   return axis.stride + axis.spread() - axis.output - axis.before -
-                          std::max<int64_t>(axis.after, 0);
-                 });
-  }
-  least("room", "the least by which the padded input exceeds the dilated kernel",
-        [](const WindowAxis& axis) { return axis.room(); });
-  if (sliding == Sliding::convolution) return;
-  least("unpadded_room", "the least by which the input itself exceeds the dilated kernel",
-        [](const WindowAxis& axis) { return axis.extent - axis.span(); });
-  least("end_margin", "the least by which the last window stops short of the end of the pads",
-        [](const WindowAxis& axis) { return axis.room() - (axis.output - 1) * axis.stride; });
 }
 
 }  // namespace opconform::ops

@@ -1,3 +1,4 @@
+#include "ops/window/declaring.hpp"
 #include "ops/window/drawing.hpp"
 #include "ops/window/pooling.hpp"
 #include "oracles/readings.hpp"
