@@ -132,19 +132,17 @@ Interval<Real> Formula<Real>::log(const Value& x) const {
 }
 
 template <class Real>
-Interval<Real> Formula<Real>::pow(const Value& base, Real exponent) const {
-  if (base.low <= 0 || (!is_finite(base) && exponent == 0)) return indeterminate();
-  if (!is_finite(base)) return settled(std::pow(base.ideal, exponent), base, base);
+Interval<Real> Formula<Real>::pow(const Value& base, const Value& exponent) const {
+  if (base.low <= 0 || (!is_finite(base) && may_be_zero(exponent))) return indeterminate();
+  if (!is_finite(base)) return settled(std::pow(base.ideal, exponent.ideal), base, base);
   // Several times quicker than pow, and what it loses is far inside the limit of a kernel's pow.
-  const auto power = [&](Real x) { return std::exp(exponent * std::log(x)); };
-  const Real ideal = power(base.ideal);
-  const Real spread = (base.high - base.low) / base.low;
-  const Real reach = std::abs(exponent) * spread;
-  Value exact{ideal, ideal * (1 - reach), ideal * (1 + reach + reach * reach), base.overflowed};
-  if (reach > Real{0x1p-10}) {
-    const auto [low, high] = std::minmax({power(base.low), power(base.high)});
-    exact = {ideal, low, high, base.overflowed};
-  }
+  const Real logarithm = std::log(base.ideal);
+  const Real ideal = std::exp(exponent.ideal * logarithm);
+  // How far the logarithm of the result can move; log(1 + d) is at most d.
+  const Real reach = exponent.magnitude() * (base.high - base.low) / base.low +
+                     (exponent.high - exponent.low) * std::abs(logarithm);
+  const Real growth = reach > Real{0x1p-10} ? std::exp(reach) : 1 + reach + reach * reach;
+  const Value exact{ideal, ideal / growth, ideal * growth, base.overflowed};
   const bool half = working().precision < float32_format.precision;
   return math_.widen(exact, half ? ulp_limits::pow.half : ulp_limits::pow.single);
 }

@@ -57,7 +57,7 @@ class Formula {
   Value sqrt(const Value& x) const;
   Value log(const Value& x) const;
   /// Indeterminate unless the base is positive.
-  Value pow(const Value& base, Real exponent) const;
+  Value pow(const Value& base, const Value& exponent) const;
   /// exp(x - largest), for an `x` that is finite or -inf.
   Value exp_below(const Value& x, Real largest) const;
 

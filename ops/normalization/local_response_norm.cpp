@@ -14,7 +14,7 @@ void expect_responses(const Call& call, Output& output) {
   const auto weight =
       math.mean(math.finite().constant(call.real("alpha")), static_cast<Real>(size));
   const auto bias = math.finite().constant(call.real("bias"));
-  const Real beta = call.real("beta");
+  const auto beta = math.finite().constant(call.real("beta"));
   const Rows rows = channel_rows(call);
   std::vector<oracles::Interval<Real>> squares(
       static_cast<size_t>(x.size() > 0 ? rows.length() : 0));

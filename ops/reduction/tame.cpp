@@ -30,11 +30,18 @@ void tame_factors(Draw& draw, int64_t terms) {
   const double kept = random.among({1.0, 2.0, 5.0}) / count;
   const double spread = is_float(draw.dtype()) && random.chance(0.4) ? std::min(8 / count, 0.5) : 0;
   const bool is_signed = info(draw.dtype()).lowest < 0;
-  sometimes_edit(draw, terms > 16 ? 0.9 : 0.5, [&](Tensor& tensor, int64_t i) {
-    // The last stays, since tails get dropped.
-    if (i == tensor.size() - 1 || random.chance(kept)) return;
-    store(tensor, i, (is_signed ? random.sign() : 1) * random.uniform(1 - spread, 1 + spread));
-  });
+  // Large cases are too few to lose one to overflow.
+  const bool large = draw.turn().scale != generators::Scale::ordinary;
+  sometimes_edit(draw,
+                 large        ? 1
+                 : terms > 16 ? 0.9
+                              : 0.5,
+                 [&](Tensor& tensor, int64_t i) {
+                   // The last stays, since tails get dropped.
+                   if (i == tensor.size() - 1 || random.chance(kept)) return;
+                   store(tensor, i,
+                         (is_signed ? random.sign() : 1) * random.uniform(1 - spread, 1 + spread));
+                 });
 }
 
 void tame_squares(Draw& draw, int64_t terms) {

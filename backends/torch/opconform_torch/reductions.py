@@ -32,7 +32,8 @@ def reduction(name: str, function: Function, **forms: Any) -> None:
     ) -> Tensor:
         dims = reduced_axes(axes, noop_with_empty_axes) or list(range(data.ndim))
         result: Tensor = function(data, dims, bool(keepdims), out=out, **variants)
-        return result
+        # Not every form of a reduction takes `out`.
+        return result if out is None or result is out else out.copy_(result)
 
     declare(name, reduce, out=True, validates=True, **forms)
 
