@@ -204,6 +204,8 @@ void add_attention(Catalog& catalog) {
   spec.rules = attention_rules();
   spec.features = attention_features();
   spec.draw = draw_attention;
+  spec.tolerates = {{"ignored_softmax_precision",
+                     "it sets only the error allowed, and the reference makes none"}};
   spec.signature = attention_signature;
   spec.reference = expect_attention;
   catalog.add(std::move(spec));

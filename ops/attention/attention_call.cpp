@@ -1,5 +1,7 @@
 #include "ops/attention/attention_call.hpp"
 
+#include "ops/reduction/slices.hpp"
+
 namespace opconform::ops {
 namespace {
 
@@ -19,12 +21,27 @@ void require_mask(const Call& call, const Tensor& mask, Shape scores) {
   call.require(oracles::broadcast_shapes(mask.shape(), scores) == scores, "C7");
 }
 
-bool break_value_length(Draw& draw) {
-  Shape shape = draw.call().inputs[v_slot]->tensor.shape();
-  int64_t& length = shape[shape.size() - 2];
-  length += length > 1 && draw.chance("too_short", 0.5) ? -1 : 1;
-  draw.reshape_input(v_slot, shape);
-  return true;
+/// In its batch, or in the size of a head.
+bool break_key(Draw& draw) {
+  const bool packed = draw.call().inputs[k_slot]->tensor.rank() == 3;
+  return break_extent(draw, k_slot, packed || draw.chance("breaks_batch", 0.5) ? 0 : -1);
+}
+
+bool break_value(Draw& draw) {
+  return break_extent(draw, v_slot, draw.chance("breaks_batch", 0.3) ? 0 : -2);
+}
+
+bool break_past(Draw& draw) {
+  return break_extent(draw, draw.chance("breaks_value", 0.5) ? past_value_slot : past_key_slot,
+                      static_cast<int>(draw.integer("broken_axis", 0, 3)));
+}
+
+bool break_mask(Draw& draw) {
+  const int64_t queries = draw.call().inputs[q_slot]->tensor.shape().end()[-2];
+  const auto& inputs = draw.call().inputs;
+  if (inputs.size() <= mask_slot || !inputs[mask_slot]) return false;
+  draw.reshape_input(mask_slot, {queries, inputs[mask_slot]->tensor.shape().back()});
+  return break_extent(draw, mask_slot, 0);
 }
 
 }  // namespace
@@ -73,11 +90,12 @@ std::vector<spec::Rule> attention_rules() {
   return {
       {"C1", "q, k and v have rank 4, or rank 3 and head counts that divide their last extents"},
       {"C2", "k has q's dtype; v and softmax_precision are floats of 16 bits or more"},
-      {"C3", "k has q's batch and head size, and a head count that divides q's"},
-      {"C4", "v has k's batch, head count and length", break_value_length},
-      {"C5", "past_key and past_value come together, and are like k and v but for their length"},
+      {"C3", "k has q's batch and head size, and a head count that divides q's", break_key},
+      {"C4", "v has k's batch, head count and length", break_value},
+      {"C5", "past_key and past_value come together, and are like k and v but for their length",
+       break_past},
       {"C6", "attn_mask is bool, or has q's dtype"},
-      {"C7", "attn_mask broadcasts to the scores, though its last axis may be short"},
+      {"C7", "attn_mask broadcasts to the scores, though its last axis may be short", break_mask},
       {"C8", "nonpad_kv_seqlen has no past, and one int64 for each sample, within k and the mask"},
       {"C9", "qk_matmul_output_mode is 0 to 3; scale and softcap are not negative"}};
 }

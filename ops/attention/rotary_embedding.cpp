@@ -1,4 +1,5 @@
 #include "ops/attention/heads.hpp"
+#include "ops/reduction/slices.hpp"
 #include "ops/reduction/tame.hpp"
 #include "oracles/formula.hpp"
 
@@ -89,19 +90,40 @@ void draw_rotation(Draw& draw) {
   tame(draw, 0.7, 0, static_cast<double>(rows));
 }
 
+/// Past every cache. It stands for a broken rule, so it is never repaired.
+constexpr int64_t stray_position = 1'000'000'007;
+
 void repair_positions(Case& call) {
   if (call.inputs.size() <= positions_slot) return;
   Tensor& positions = call.inputs[positions_slot]->tensor;
   const int64_t rows = call.inputs[cos_slot]->tensor.shape()[0];
-  for (int64_t i = 0; i < positions.size(); ++i)
-    positions.set_integer(i, (positions.integer(i) % rows + rows) % rows);
+  for (int64_t i = 0; i < positions.size(); ++i) {
+    const auto position = static_cast<int64_t>(positions.integer(i));
+    if (position != stray_position) positions.set_integer(i, (position % rows + rows) % rows);
+  }
+}
+
+bool break_sines(Draw& draw) {
+  return break_extent(draw, sin_slot, draw.chance("breaks_rows", 0.5) ? 0 : -1);
 }
 
 bool break_cache_width(Draw& draw) {
-  Shape shape = draw.call().inputs[cos_slot]->tensor.shape();
-  shape.back() += shape.back() > 1 && draw.chance("too_short", 0.5) ? -1 : 1;
-  draw.reshape_input(cos_slot, shape);
-  draw.reshape_input(sin_slot, shape);
+  break_extent(draw, cos_slot, -1);
+  draw.reshape_input(sin_slot, draw.call().inputs[cos_slot]->tensor.shape());
+  return true;
+}
+
+bool break_position_count(Draw& draw) {
+  if (!break_extent(draw, positions_slot, 1)) return false;
+  repair_positions(draw.call());
+  return true;
+}
+
+bool break_position(Draw& draw) {
+  auto& inputs = draw.call().inputs;
+  if (inputs.size() <= positions_slot || inputs[positions_slot]->tensor.size() == 0) return false;
+  inputs[positions_slot]->tensor.set_integer(0, stray_position);
+  inputs[positions_slot]->layout = {};
   return true;
 }
 
@@ -118,24 +140,27 @@ void add_rotary_embedding(Catalog& catalog) {
   spec.attributes = {AttributeSpec::flag("interleaved", false),
                      {"num_heads", int64_t{0}, {}, optional},
                      {"rotary_embedding_dim", int64_t{0}}};
-  spec.rules = {{"C1", "x has rank 4, or rank 3 and num_heads; a head's size is even"},
-                {"C2", "rotary_embedding_dim is even, and at most a head's size"},
-                {"C3", "the caches have x's dtype, and one shape"},
-                {"C4", "a cache has an angle for each pair, by position or else by token", break_cache_width},
-                {"C5", "position_ids has an int64 for each token"},
-                {"C6", "each position is a row of the caches"}};
-  spec.features = {{"spare_rows", "the rows of a cache less the length of a sequence",
-                    [](const Call& call) {
-                      const Shape& cache = call.input(cos_slot).shape();
-                      return cache[cache.size() - 2] - rotation_of(call).x.length;
-                    }}};
+  spec.rules = {
+      {"C1", "x has rank 4, or rank 3 and num_heads; a head's size is even"},
+      {"C2", "rotary_embedding_dim is even, and at most a head's size"},
+      {"C3", "the caches have x's dtype, and one shape", break_sines},
+      {"C4", "a cache has an angle for each pair, by position or else by token", break_cache_width},
+      {"C5", "position_ids has an int64 for each token", break_position_count},
+      {"C6", "each position is a row of the caches", break_position}};
+  spec.features = {
+      {"spare_rows", "the rows of a cache less the length of a sequence", [](const Call& call) {
+         const Shape& cache = call.input(cos_slot).shape();
+         return cache[cache.size() - 2] - rotation_of(call).x.length;
+       }}};
   spec.draw = draw_rotation;
   spec.repair = repair_positions;
   spec.signature = [](const Call& call) {
     rotation_of(call);
     return like_input(call);
   };
-  spec.reference = [](const Call& call, Outputs outputs) { expect_rotated<double>(call, outputs[0]); };
+  spec.reference = [](const Call& call, Outputs outputs) {
+    expect_rotated<double>(call, outputs[0]);
+  };
   catalog.add(std::move(spec));
 }
 

@@ -29,7 +29,8 @@ Signature loss_signature(const Call& call, bool from_scores) {
   const std::optional<int64_t> ignored = ignored_label(call.as_case());
   for (const int64_t label : labels.integers())
     call.require((label >= 0 && label < classes) || label == ignored, "C5");
-  Signature signature{{{input.dtype(), call.text("reduction") == "none" ? labels.shape() : Shape()}}};
+  Signature signature{
+      {{input.dtype(), call.text("reduction") == "none" ? labels.shape() : Shape()}}};
   if (from_scores && call.output_count() > 1) signature.outputs.push_back(input.type());
   if (classes == 0) signature.standing = Standing::unsettled;
   return signature;
@@ -83,7 +84,8 @@ void repair_labels(Case& call) {
   for (int64_t i = 0; i < labels.size(); ++i) {
     const auto label = static_cast<int64_t>(labels.integer(i));
     if ((label >= 0 && label < classes) || label == ignored) continue;
-    labels.set_integer(i, ignored && label % 3 == 0 ? *ignored : (label % classes + classes) % classes);
+    labels.set_integer(
+        i, ignored && label % 3 == 0 ? *ignored : (label % classes + classes) % classes);
   }
 }
 
@@ -112,9 +114,7 @@ void draw_loss(Draw& draw, bool from_scores) {
 }
 
 bool break_label_shape(Draw& draw) {
-  Shape shape = draw.call().inputs[1]->tensor.shape();
-  ++shape[0];
-  draw.reshape_input(1, shape);
+  break_extent(draw, 1, 0);
   repair_labels(draw.call());
   return true;
 }
@@ -123,26 +123,28 @@ OpSpec loss_op(const char* name, const char* onnx_name, const char* summary, boo
   OpSpec spec = onnx_op(name, onnx_name, summary, dtypes::floats());
   spec.verdict =
       "Within what the formula can give when each step rounds, adding in any order, in float32 for "
-      "16-bit floats. An ignored sample has no loss, whatever its input, and no weight in a mean. A "
+      "16-bit floats. An ignored sample has no loss, whatever its input, and no weight in a mean. "
+      "A "
       "mean whose weights add up to zero is unspecified.";
   spec.attributes = {{"ignore_index", int64_t{0}, {}, optional},
                      {"reduction", "mean", {"mean", "none", "sum"}}};
   spec.rules = {{"C1", "the first input has a batch axis and a class axis"},
                 {"C2", "labels are int32 or int64, and weights have the first input's dtype"},
                 {"C3", "there is one label for each sample", break_label_shape},
-                {"C4", "there is one weight for each class"},
+                {"C4", "there is one weight for each class",
+                 [](Draw& draw) { return break_extent(draw, 2, 0); }},
                 {"C5", "each label is a class or ignore_index"}};
-  spec.features = {
-      {"classes", "the extent of axis 1", [](const Call& call) { return call.input(0).shape()[1]; }},
-      {"samples", "how many labels there are", [](const Call& call) { return call.input(1).size(); }},
-      magnitude_feature()};
+  spec.features = {{"classes", "the extent of axis 1",
+                    [](const Call& call) { return call.input(0).shape()[1]; }},
+                   {"samples", "how many labels there are",
+                    [](const Call& call) { return call.input(1).size(); }},
+                   magnitude_feature()};
   spec.draw = [from_scores](Draw& draw) { draw_loss(draw, from_scores); };
   spec.repair = repair_labels;
   spec.signature = [from_scores](const Call& call) { return loss_signature(call, from_scores); };
   spec.reference = [from_scores](const Call& call, Outputs outputs) {
-    oracles::with_wider_type(outputs[0].dtype(), [&]<class Real>() {
-      expect_losses<Real>(call, outputs, from_scores);
-    });
+    oracles::with_wider_type(
+        outputs[0].dtype(), [&]<class Real>() { expect_losses<Real>(call, outputs, from_scores); });
   };
   return spec;
 }

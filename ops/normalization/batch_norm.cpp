@@ -15,7 +15,9 @@ Norm batch_norm_of(const Call& call) {
   const int64_t channels = channels_of(shape);
   for (const size_t slot : {scale_slot, mean_slot}) {
     const DType dtype = call.input(slot).dtype();
-    call.require(std::ranges::count(dtypes::floats(), dtype) > 0 && call.input(slot + 1).dtype() == dtype, "C2");
+    call.require(
+        std::ranges::count(dtypes::floats(), dtype) > 0 && call.input(slot + 1).dtype() == dtype,
+        "C2");
   }
   for (const size_t slot : {scale_slot, bias_slot, mean_slot, variance_slot})
     call.require(call.input(slot).shape() == Shape{channels}, "C3");
@@ -42,8 +44,8 @@ void expect_batch_norm(const Call& call, const Norm& norm, Outputs outputs) {
   const oracles::Formula<Real>& math = standardizer.math();
   std::vector<oracles::Moments<Real>> given;
   for (int64_t channel = 0; channel < norm.view[1]; ++channel) {
-    given.push_back({math.read(call.input(mean_slot), channel),
-                     math.read(call.input(variance_slot), channel)});
+    given.push_back(
+        {math.read(call.input(mean_slot), channel), math.read(call.input(variance_slot), channel)});
   }
   if (!trains(call)) return standardizer.expect(outputs[0], given);
 
@@ -52,7 +54,8 @@ void expect_batch_norm(const Call& call, const Norm& norm, Outputs outputs) {
   const auto momentum = math.finite().constant(call.real("momentum"));
   // A kernel may hold 1 - momentum instead, and derive the other from it.
   const auto kept = math.loosen(momentum, math.working().unit_roundoff());
-  const auto taken = math.loosen(math.subtract(math.exactly(1), momentum), math.working().unit_roundoff());
+  const auto taken =
+      math.loosen(math.subtract(math.exactly(1), momentum), math.working().unit_roundoff());
   const auto blend = [&](const auto& before, const auto& now) {
     return math.add(math.multiply(before, kept), math.multiply(now, taken));
   };
@@ -67,7 +70,8 @@ void draw_batch_norm(Draw& draw) {
   const Shape shape = draw.shape({.least_rank = 1});
   const Shape channels{channels_of(shape)};
   const bool training = draw.flag("training_mode", false);
-  draw.data(shape, {.terms = training ? element_count(shape) / std::max<int64_t>(channels[0], 1) : 0});
+  draw.data(shape,
+            {.terms = training ? element_count(shape) / std::max<int64_t>(channels[0], 1) : 0});
   const DType affine = draw_other_float(draw, "scale_dtype", draw.dtype());
   const DType running = draw_other_float(draw, "mean_dtype", affine);
   draw_coefficients(draw, affine, channels);
@@ -81,10 +85,8 @@ void draw_batch_norm(Draw& draw) {
 }
 
 bool break_length(Draw& draw) {
-  const int64_t channels = channels_of(draw.call().inputs[x_slot]->tensor.shape());
-  draw.reshape_input(static_cast<size_t>(draw.integer("broken_input", scale_slot, variance_slot)),
-                     {channels > 2 && draw.chance("too_short", 0.5) ? channels - 1 : channels + 1});
-  return true;
+  return break_extent(
+      draw, static_cast<size_t>(draw.integer("broken_input", scale_slot, variance_slot)), 0);
 }
 
 }  // namespace
@@ -95,9 +97,8 @@ void add_batch_norm(Catalog& catalog) {
                                 dtypes::floats()),
                         batch_norm_of);
   spec.inputs = {{"x"}, {"scale"}, {"b"}, {"input_mean"}, {"input_var"}};
-  spec.attributes = {{"epsilon", default_epsilon},
-                     {"momentum", 0.9},
-                     AttributeSpec::flag("training_mode", false)};
+  spec.attributes = {
+      {"epsilon", default_epsilon}, {"momentum", 0.9}, AttributeSpec::flag("training_mode", false)};
   spec.rules = {{"C1", "x has a batch axis"},
                 {"C2", "scale and b have one float dtype, as do input_mean and input_var"},
                 {"C3", "the other inputs have one element for each channel", break_length},
@@ -106,7 +107,8 @@ void add_batch_norm(Catalog& catalog) {
   spec.signature = batch_norm_signature;
   spec.reference = [](const Call& call, Outputs outputs) {
     const Norm norm = batch_norm_of(call);
-    with_type_for_norm(call, norm, [&]<class Real>() { expect_batch_norm<Real>(call, norm, outputs); });
+    with_type_for_norm(call, norm,
+                       [&]<class Real>() { expect_batch_norm<Real>(call, norm, outputs); });
   };
   catalog.add(std::move(spec));
 }

@@ -28,7 +28,8 @@ Norm instance_norm_of(const Call& call) { return grouped(call, channels_of(call)
 Norm group_norm_of(const Call& call) {
   const int64_t channels = channels_of(call);
   const int64_t groups = call.integer("num_groups");
-  call.require(groups > 0 && channels % groups == 0 && groups <= std::max<int64_t>(channels, 1), "C4");
+  call.require(groups > 0 && channels % groups == 0 && groups <= std::max<int64_t>(channels, 1),
+               "C4");
   Norm norm = grouped(call, groups, channels / groups);
   norm.stash = call.dtype("stash_type");
   call.require(std::ranges::count(dtypes::floats(), *norm.stash) > 0, "C5");
@@ -60,10 +61,7 @@ void draw_group_norm(Draw& draw) {
 }
 
 bool break_length(Draw& draw) {
-  const int64_t channels = draw.call().inputs[0]->tensor.shape()[1];
-  draw.reshape_input(draw.chance("breaks_bias", 0.5) ? 2 : 1,
-                     {channels > 2 && draw.chance("too_short", 0.5) ? channels - 1 : channels + 1});
-  return true;
+  return break_extent(draw, draw.chance("breaks_bias", 0.5) ? 2 : 1, 0);
 }
 
 bool break_groups(Draw& draw) {
@@ -98,6 +96,7 @@ void add_group_norm(Catalog& catalog) {
   OpSpec group = grouped_op("group_norm", "GroupNormalization",
                             "standardizes groups of channels in each sample", group_norm_of);
   group.verdict += stash_verdict;
+  group.tolerates = {{"ignored_stash_type", stash_excuse}};
   group.inputs = {{"x"}, {"scale"}, {"bias"}};
   group.attributes.push_back({"num_groups", int64_t{1}, {}, required});
   group.attributes.push_back({"stash_type", "float32"});

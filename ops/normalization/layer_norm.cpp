@@ -90,26 +90,31 @@ void draw_broadcast(Draw& draw, DType dtype, size_t axis) {
                         : Shape(shape.begin() + static_cast<int>(axis), shape.end()));
 }
 
-bool break_scale_shape(Draw& draw) {
-  draw.reshape_input(1, {draw.call().inputs[0]->tensor.shape().back() + 2});
-  return true;
+bool break_broadcast(Draw& draw) {
+  const auto& inputs = draw.call().inputs;
+  const size_t slot = inputs.size() > 2 && draw.chance("breaks_bias", 0.5) ? 2 : 1;
+  draw.reshape_input(slot, {inputs[0]->tensor.shape().back()});
+  return break_extent(draw, slot, 0);
 }
 
 OpSpec trailing_op(const char* name, const char* onnx_name, const char* summary,
                    Norm (*norm_of)(const Call&)) {
   OpSpec spec = norm_op(onnx_op(name, onnx_name, summary, dtypes::floats()), norm_of);
   spec.verdict += stash_verdict;
+  spec.tolerates = {{"ignored_stash_type", stash_excuse}};
   spec.inputs = {{"x"}, {"scale"}};
-  spec.attributes = {{"axis", int64_t{-1}}, {"epsilon", default_epsilon}, {"stash_type", "float32"}};
-  spec.rules = {axis_rule(), {"C2", "the other inputs broadcast to x", break_scale_shape}};
+  spec.attributes = {
+      {"axis", int64_t{-1}}, {"epsilon", default_epsilon}, {"stash_type", "float32"}};
+  spec.rules = {axis_rule(), {"C2", "the other inputs broadcast to x", break_broadcast}};
   return spec;
 }
 
 }  // namespace
 
 void add_layer_norm(Catalog& catalog) {
-  OpSpec layer = trailing_op("layer_norm", "LayerNormalization",
-                             "standardizes over trailing axes, then scales and shifts", layer_norm_of);
+  OpSpec layer =
+      trailing_op("layer_norm", "LayerNormalization",
+                  "standardizes over trailing axes, then scales and shifts", layer_norm_of);
   layer.inputs.push_back({"b", Role::data, true});
   layer.rules.push_back({"C3", "the inputs have one dtype"});
   layer.rules.push_back({"C4", "stash_type is float32 or bfloat16"});
@@ -124,8 +129,9 @@ void add_layer_norm(Catalog& catalog) {
   layer.reference = expect_layer_norm;
   catalog.add(std::move(layer));
 
-  OpSpec rms = trailing_op("rms_norm", "RMSNormalization",
-                           "divides by the root mean square over trailing axes, then scales", rms_norm_of);
+  OpSpec rms =
+      trailing_op("rms_norm", "RMSNormalization",
+                  "divides by the root mean square over trailing axes, then scales", rms_norm_of);
   rms.verdict =
       "Within what x / sqrt(mean(x^2) + epsilon) * scale can give when each step rounds. A NaN "
       "makes its slice NaN. A slice whose formula overflows is unspecified, unless --strict.";
@@ -137,6 +143,9 @@ void add_layer_norm(Catalog& catalog) {
     draw_stash_type(draw, {DType::float32, DType::float64, DType::float16, DType::bfloat16});
   };
   rms.signature = rms_norm_signature;
+  rms.tolerates.emplace_back("low_precision_inputs",
+                             "a wider scale, cut to 11 bits, moves a result less than the rounding "
+                             "to 16 bits that the standard has after the first stage");
   catalog.add(std::move(rms));
 }
 

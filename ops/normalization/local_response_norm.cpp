@@ -42,6 +42,16 @@ void expect_responses(const Call& call, Output& output) {
   }
 }
 
+Number swing_of(const Call& call) {
+  const Tensor& x = call.input(0);
+  Number largest = 0;
+  for (int64_t i = 0; i < x.size(); ++i)
+    largest = std::isnan(x.real(i)) ? infinity : std::max(largest, std::abs(x.number(i)));
+  if (largest == 0) return 0;
+  return largest * largest * call.real("alpha") / static_cast<Number>(call.integer("size")) /
+         call.real("bias");
+}
+
 void draw_call(Draw& draw) {
   const Shape shape = draw.shape(draw.chance("image", 0.7) ? generators::ShapeLimits{4, 4}
                                                            : generators::ShapeLimits{3});
@@ -72,11 +82,13 @@ void add_local_response_norm(Catalog& catalog) {
   spec.attributes = {
       {"alpha", 1e-4}, {"beta", 0.75}, {"bias", 1.0}, {"size", int64_t{1}, {}, required}};
   spec.rules = {{"C1", "x has a batch axis and a channel axis"}, {"C2", "size is positive"}};
-  spec.features = {{"channels", "the extent of axis 1",
-                    [](const Call& call) { return call.input(0).shape()[1]; }},
-                   {"even_size", "1 if size is even",
-                    [](const Call& call) { return 1 - call.integer("size") % 2; }},
-                   magnitude_feature()};
+  spec.features = {
+      {"channels", "the extent of axis 1",
+       [](const Call& call) { return call.input(0).shape()[1]; }},
+      {"even_size", "1 if size is even",
+       [](const Call& call) { return 1 - call.integer("size") % 2; }},
+      {"swing", "the most that one square adds to the base, as a multiple of the bias", swing_of},
+      magnitude_feature()};
   spec.draw = draw_call;
   spec.signature = [](const Call& call) -> Signature {
     call.require(call.input(0).rank() >= 2, "C1");

@@ -16,6 +16,9 @@ inline constexpr std::string_view stash_verdict =
     " The first stage has the precision of stash_type, even for float64, and its result may be "
     "rounded to the input's dtype.";
 
+inline constexpr const char* stash_excuse =
+    "it sets only the error allowed, and the reference makes none";
+
 /// An optional tensor, with the shape in which it broadcasts to the view of the input.
 struct Broadcast {
   const Tensor* tensor = nullptr;

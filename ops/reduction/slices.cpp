@@ -50,6 +50,19 @@ Shape reduced_shape(const Shape& shape, const std::vector<bool>& reduced, bool k
   return result;
 }
 
+bool break_extent(Draw& draw, size_t slot, int axis) {
+  const auto& inputs = draw.call().inputs;
+  if (slot >= inputs.size() || !inputs[slot]) return false;
+  Shape shape = inputs[slot]->tensor.shape();
+  const auto place = oracles::resolve_axis(axis, static_cast<int>(shape.size()));
+  if (!place) return false;
+  int64_t& extent = shape[*place];
+  extent =
+      extent > 2 && draw.chance("too_short", 0.5) ? extent - 1 : std::max<int64_t>(extent + 1, 2);
+  draw.reshape_input(slot, shape);
+  return true;
+}
+
 spec::DerivedFeature terms_feature(std::function<Number(const Call&)> value) {
   return {"terms", "how many elements of the first input make one result", std::move(value)};
 }
@@ -59,7 +72,8 @@ spec::DerivedFeature magnitude_feature() {
             const Tensor& data = call.input(0);
             Number largest = 0;
             for (int64_t i = 0; i < data.size(); ++i) {
-              if (std::isfinite(data.real(i))) largest = std::max(largest, std::abs(data.number(i)));
+              if (std::isfinite(data.real(i)))
+                largest = std::max(largest, std::abs(data.number(i)));
             }
             return largest;
           }};

@@ -61,6 +61,10 @@ std::vector<bool> listed_axes(const Call& call, const std::vector<int64_t>& axes
 int64_t terms_along(const Shape& shape, const std::vector<int64_t>& axes);
 Shape reduced_shape(const Shape& shape, const std::vector<bool>& reduced, bool keeps);
 
+/// For breaking a rule: makes one axis of an input longer or shorter by one, but never 1 or less,
+/// which might broadcast. The axis is counted from either end.
+bool break_extent(Draw& draw, size_t slot, int axis);
+
 /// The feature `terms`.
 spec::DerivedFeature terms_feature(std::function<Number(const Call&)> value);
 /// The feature `magnitude`: the largest finite one in the first input.

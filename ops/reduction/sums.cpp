@@ -82,15 +82,18 @@ void expect_logarithms(const Call& call, const Slices& slices, Output& output) {
 
 void add_sums(Catalog& catalog) {
   const auto add = [&](const char* name, const char* onnx_name, const char* summary,
-                       std::string_view verdict, Reduction how) {
+                       std::string_view verdict, Reduction how,
+                       decltype(OpSpec::tolerates) tolerates = {}) {
     OpSpec spec = onnx_op(name, onnx_name, summary, dtypes::floats() + dtypes::wide_integers());
     spec.verdict = verdict;
+    spec.tolerates = std::move(tolerates);
     catalog.add(reduction(std::move(spec), how));
   };
   const auto of_a_sum = [](const std::string& step, const std::string& empty) {
-    return "Within what " + step + " can give when the sum is off by the worst case for any order "
-           "of adding. An integer may be rounded up or down. An empty slice " + empty +
-           ". Unspecified if the sum can overflow; for floats, not under --strict.";
+    return "Within what " + step +
+           " can give when the sum is off by the worst case for any order "
+           "of adding. An integer may be rounded up or down. An empty slice " +
+           empty + ". Unspecified if the sum can overflow; for floats, not under --strict.";
   };
   add("reduce_sum", "ReduceSum", "sums along axes", oracles::sum_verdict,
       {expect_sums<Summand::value>});
@@ -101,7 +104,8 @@ void add_sums(Catalog& catalog) {
   add("reduce_mean", "ReduceMean", "means along axes", of_a_sum("sum(x) / n", "is unspecified"),
       {expect_means});
   add("reduce_l2", "ReduceL2", "Euclidean norms along axes", of_a_sum("sqrt(sum(x^2))", "gives 0"),
-      {.expect = expect_lengths, .adjust = tame_squares});
+      {.expect = expect_lengths, .adjust = tame_squares},
+      {{"flushed_subnormals", "the squares behind a subnormal norm underflow"}});
   add("reduce_log_sum", "ReduceLogSum", "logarithms of sums along axes",
       of_a_sum("log(sum(x))", "of floats gives -inf"),
       {expect_logarithms, {.mostly_positive = true}});

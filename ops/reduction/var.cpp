@@ -69,6 +69,8 @@ void add_var(Catalog& catalog) {
   spec.features = {terms_feature([](const Call& call) { return slices_of(call).length(); }),
                    magnitude_feature()};
   spec.draw = draw_var;
+  spec.tolerates = {
+      {"too_many_ulps", "its two divisions are allowed 3 ULP each, and its other steps 2 or more"}};
   spec.signature = [](const Call& call) -> Signature {
     const Tensor& x = call.input(0);
     return {
