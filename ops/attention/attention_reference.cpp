@@ -150,8 +150,10 @@ class Attender {
       const bool adds = row.adds_to(key);
       const Value bias = adds ? math_.read(*form_.mask, row.index(key)) : Value();
       const bool hidden = row.hides(key) || bias.ideal == -infinity;
-      // A kernel may skip a hidden key, or add -inf to whatever its score is.
-      if (x.overflowed || (hidden && (std::isnan(x.ideal) || !(bias.ideal < infinity)))) {
+      // A kernel may skip a hidden key, or add -inf or the least number to whatever its score is.
+      const bool defies_hiding =
+          !(x.high < info(dtype_).format.max / 4) || !(bias.ideal < infinity);
+      if (x.overflowed || (hidden && defies_hiding)) {
         x = math_.indeterminate();
       } else if (hidden) {
         x = Value::exactly(-infinity);

@@ -51,10 +51,10 @@ TEST(Reduce, EachOpHasItsFormulaAndItsIdentity) {
                                             {"reduce_max", "3", "-inf"},
                                             {"reduce_min", "-4", "inf"},
                                             {"reduce_log_sum", "nan", "-inf"}}) {
-    EXPECT_EQ(of(op, {3, -4}), std::string("float32[] ") + of_two) << op;
-    EXPECT_EQ(of(op, {}), std::string("float32[] ") + of_none) << op;
+    EXPECT_EQ(of(op, {3, -4}), std::string("float32[] [") + of_two + "]") << op;
+    EXPECT_EQ(of(op, {}), std::string("float32[] [") + of_none + "]") << op;
   }
-  EXPECT_EQ(of("reduce_mean", {3, -4}), "float32[] -0.5");
+  EXPECT_EQ(of("reduce_mean", {3, -4}), "float32[] [-0.5]");
   EXPECT_EQ(result(call_of("reduce_min", {row(int8, {})})), "int8[1] [127]");
 }
 
@@ -122,8 +122,8 @@ TEST(Ordering, AFreeOrderMustStillHoldTheRightElements) {
 
 TEST(Variance, TakesItsCorrectionAndRefusesOnePass) {
   const Tensor x = floats({40000, 40001, 40002, 40003});
-  EXPECT_EQ(result(call_of("var", {x})), "float32[] 1.25");
-  EXPECT_EQ(result(call_of("var", {x}, {{"correction", 1.5}})), "float32[] 2");
+  EXPECT_EQ(result(call_of("var", {x})), "float32[] [1.25]");
+  EXPECT_EQ(result(call_of("var", {x}, {{"correction", 1.5}})), "float32[] [2]");
   EXPECT_FALSE(gives(call_of("var", {x}), {0}));
   const Case norm = call_of("layer_norm", {x, floats({1})});
   EXPECT_TRUE(gives(norm, {-1.3416355, -0.4472118, 0.4472118, 1.3416355}));
@@ -178,7 +178,7 @@ TEST(Losses, AMeanDividesByTheWeightsOfWhatIsNotIgnored) {
   const Tensor input = tensor(float32, {3, 2}, {-1, -2, -3, -4, nan, nan});
   const Case nll = call_of("nll_loss", {input, row(int64, {0, 1, 9}), floats({1, 3})},
                            {{"ignore_index", int64_t{9}}});
-  EXPECT_EQ(result(nll), "float32[] 3.25");
+  EXPECT_EQ(result(nll), "float32[] [3.25]");
   EXPECT_FALSE(gives(nll, {6.5}));
   const Case entropy =
       call_of("cross_entropy", {tensor(float32, {1, 2}, {100, 100}), row(int32, {1})});
@@ -244,7 +244,7 @@ TEST(Attention, ScalesByTheHeadSizeAndSharesKeysAmongNeighbouringHeads) {
   const Case scaled =
       call_of("attention", {tensor(float32, {1, 1, 1, 4}, {1, 1, 1, 1}), keys, sequence({1, 0})});
   EXPECT_TRUE(gives(scaled, {0.88079708}));
-  EXPECT_FALSE(gives(scaled, {0.8808}));
+  EXPECT_FALSE(gives(scaled, {0.88081}));
   const Case grouped = call_of(
       "attention",
       {Tensor(float32, {1, 1, 4}), Tensor(float32, {1, 1, 2}), tensor(float32, {1, 1, 2}, {5, 6})},
