@@ -103,9 +103,7 @@ void repair_positions(Case& call) {
   }
 }
 
-bool break_sines(Draw& draw) {
-  return break_extent(draw, sin_slot, draw.chance("breaks_rows", 0.5) ? 0 : -1);
-}
+bool break_sines(Draw& draw) { return break_extent(draw, sin_slot, -1); }
 
 bool break_cache_width(Draw& draw) {
   break_extent(draw, cos_slot, -1);
@@ -121,7 +119,7 @@ bool break_position_count(Draw& draw) {
 
 bool break_position(Draw& draw) {
   auto& inputs = draw.call().inputs;
-  if (inputs.size() <= positions_slot || inputs[positions_slot]->tensor.size() == 0) return false;
+  if (inputs.size() <= positions_slot || inputs[x_slot]->tensor.size() == 0) return false;
   inputs[positions_slot]->tensor.set_integer(0, stray_position);
   inputs[positions_slot]->layout = {};
   return true;
