@@ -160,6 +160,7 @@ void add_class_losses(Catalog& catalog) {
   OpSpec entropy = loss_op("cross_entropy", "SoftmaxCrossEntropyLoss",
                            "nll_loss of the log_softmax of scores", true);
   entropy.inputs = {{"scores"}, {"labels"}, {"weights", Role::data, true}};
+  entropy.tolerates = {not_additive};
   catalog.add(std::move(entropy));
 }
 

@@ -49,7 +49,9 @@ void add_mean_variance_norm(Catalog& catalog) {
                 {"C2", "each axis lies in [-rank, rank)"},
                 {"C3", "no axis is listed twice"}};
   spec.draw = draw_call;
-  spec.tolerates = {{"too_many_ulps", "its root and its two divisions are allowed 3 ULP each"}};
+  spec.tolerates = {
+      {"too_many_ulps", "its root and its two divisions are allowed 3 ULP each"},
+      {"flushed_subnormals", "a subnormal result is far below the rounding of the mean"}};
   spec.reference = [](const Call& call, Outputs outputs) {
     oracles::with_wider_type(outputs[0].dtype(),
                              [&]<class Real>() { expect_standardized<Real>(call, outputs[0]); });

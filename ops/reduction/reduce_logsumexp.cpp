@@ -47,7 +47,8 @@ void add_reduce_logsumexp(Catalog& catalog) {
       "Within what max + log(sum(exp(x - max))) can give when each step rounds, in float32 for "
       "16-bit floats. A NaN gives NaN; else +inf gives +inf, and a slice that is empty or all -inf "
       "gives -inf. An integer may be rounded up or down, and is unspecified if x - max overflows.";
-  spec.tolerates = {{"flushed_subnormals", "exp of a subnormal is 1, whose logarithm is 0"}};
+  spec.tolerates = {{"flushed_subnormals", "exp of a subnormal is 1, whose logarithm is 0"},
+                    not_additive};
   catalog.add(reduction(std::move(spec),
                         {expect_log_sums, {.thresholds = exp_thresholds, .seeks_maximum = true}}));
 }

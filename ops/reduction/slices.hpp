@@ -65,6 +65,11 @@ Shape reduced_shape(const Shape& shape, const std::vector<bool>& reduced, bool k
 /// which might broadcast. The axis is counted from either end.
 bool break_extent(Draw& draw, size_t slot, int axis);
 
+/// For `tolerates`, in an op that `audit` now and then mistakes for a sum.
+inline constexpr std::pair not_additive{
+    "low_precision_accumulation",
+    "the op is not additive, so this arises only by chance, and within one rounding"};
+
 /// The feature `terms`.
 spec::DerivedFeature terms_feature(std::function<Number(const Call&)> value);
 /// The feature `magnitude`: the largest finite one in the first input.

@@ -105,7 +105,7 @@ void add_sums(Catalog& catalog) {
       {expect_means});
   add("reduce_l2", "ReduceL2", "Euclidean norms along axes", of_a_sum("sqrt(sum(x^2))", "gives 0"),
       {.expect = expect_lengths, .adjust = tame_squares},
-      {{"flushed_subnormals", "the squares behind a subnormal norm underflow"}});
+      {{"flushed_subnormals", "the squares behind a subnormal norm underflow"}, not_additive});
   add("reduce_log_sum", "ReduceLogSum", "logarithms of sums along axes",
       of_a_sum("log(sum(x))", "of floats gives -inf"),
       {expect_logarithms, {.mostly_positive = true}});
