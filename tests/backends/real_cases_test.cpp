@@ -26,7 +26,8 @@ std::vector<std::string> known_file(const std::string& library) {
   return {"--known", source_path("backends/" + library + "/known.json")};
 }
 
-/// Expects a known finding of the noted kind for every faulty case, and returns them.
+/// Expects a known finding of the noted kind for every faulty case, but those whose note says that
+/// they show only on some CPUs. Returns all that were reported.
 std::vector<Json> replay_faults(const std::string& library, const std::string& backend) {
   const std::string folder = cases_in(library + "/faulty");
   const Outcome outcome = Workspace().replay(folder, backend, known_file(library));
@@ -34,6 +35,7 @@ std::vector<Json> replay_faults(const std::string& library, const std::string& b
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder)) {
     const Json written = Json::parse(std::ifstream(file));
     const std::string note = written["note"];
+    if (note.ends_with("only on some CPUs.")) continue;
     const auto is_reported = [&](const Json& finding) {
       return finding["case"].value("note", "") == note;
     };
