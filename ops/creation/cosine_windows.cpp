@@ -76,6 +76,8 @@ OpSpec window(std::string name, const std::string& onnx_name, std::string summar
   for (const char* fault : {"zeros", "ignored_periodic"})
     spec.tolerates.emplace_back(
         fault, "cast to an integer all is 0 but the peak, which may round to just under 1");
+  spec.tolerates.emplace_back("too_many_ulps",
+                              "ONNX's own formula works in float32, even for float64");
   spec.signature = window_signature;
   spec.reference = [weights](const Call& call, Outputs outputs) {
     expect_window(call, outputs[0], weights);
