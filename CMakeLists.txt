@@ -62,6 +62,7 @@ add_subdirectory(ops)
 add_subdirectory(framework/engine)
 add_subdirectory(reports)
 add_subdirectory(framework/cli)
+add_subdirectory(framework/gtest)
 add_subdirectory(framework/onnx)
 add_subdirectory(backends)
 

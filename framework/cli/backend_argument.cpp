@@ -15,8 +15,13 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view launcher_key = ",launcher=";
 
+fs::path& program_file() {
+  static fs::path file = "/proc/self/exe";
+  return file;
+}
+
 fs::path private_folder() {
-  return fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/opconform";
+  return fs::canonical(program_file()).parent_path().parent_path() / "lib/opconform";
 }
 
 /// A bare name never means a file in the current folder, which may not be the user's own.
@@ -94,6 +99,8 @@ fs::path remote_backend(const std::string& given, const fs::path& remote) {
 }
 
 }  // namespace
+
+void find_workers_beside(const std::string& program) { program_file() = program; }
 
 std::string with_launcher(const std::string& argument, const std::string& launcher) {
   if (argument.find(launcher_key) != std::string::npos)

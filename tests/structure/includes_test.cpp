@@ -37,6 +37,8 @@ std::map<std::string, Folders> permitted() {
           {"framework/onnx/", abi},
           {"framework/cli/",
            spec | wire | Folders{"framework/engine/", "framework/onnx/", "ops/", "reports/"}},
+          {"framework/gtest/",
+           spec | Folders{"framework/cli/", "framework/engine/", "ops/", "reports/"}},
           {"backends/", abi | Folders{"framework/onnx/"}}};
 }
 

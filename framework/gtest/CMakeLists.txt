@@ -1,0 +1,10 @@
+find_package(GTest QUIET GLOBAL)
+if(NOT TARGET GTest::gtest)
+  message(STATUS "Skipping the GoogleTest library: GoogleTest is not installed (libgtest-dev)")
+  return()
+endif()
+
+opconform_add_library(gtest PUBLIC opconform_cli GTest::gtest rapidcheck)
+# A user's test program lies anywhere, so it is told where the worker and the backends are.
+target_compile_definitions(opconform_gtest PRIVATE OPCONFORM_PROGRAM="$<TARGET_FILE:opconform>")
+add_dependencies(opconform_gtest opconform)

@@ -1,0 +1,5 @@
+add_executable(gtest_users_program users_program.cpp)
+target_link_libraries(gtest_users_program PRIVATE opconform_gtest)
+target_compile_options(gtest_users_program PRIVATE -O0)
+set_target_properties(gtest_users_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(gtest_registration_test gtest_users_program)
