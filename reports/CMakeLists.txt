@@ -22,3 +22,4 @@ opconform_embed(page_frame html/page.html)
 opconform_embed(page_style html/page.css)
 opconform_embed(page_script html/elements.js html/model.js html/plots.js html/findings.js
   html/heat_map.js html/galleries.js html/page.js)
+opconform_embed(script_parts export/script_parts.py)

@@ -8,14 +8,11 @@
 #include "reports/terminal_text.hpp"
 
 namespace opconform::reports {
-namespace {
 
 bool was_seen_in(const Finding& finding, const Coverage& cell) {
   return finding.smallest.op == cell.op && finding.backend == cell.backend &&
          (finding.dtype == cell.dtype || std::ranges::count(finding.seen_in, cell.dtype) > 0);
 }
-
-}  // namespace
 
 std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

@@ -21,6 +21,8 @@ std::vector<std::string> caveats(const Report& report);
 /// When the finding fails, with its regions joined by "or"; empty if it always does.
 std::string when_text(const Finding& finding);
 
+bool was_seen_in(const Finding& finding, const Coverage& cell);
+
 /// One cell as a test.
 struct CellResult {
   enum class State : uint8_t { passed, failed, skipped };

@@ -10,6 +10,7 @@
 #include "backends/onnxruntime/options.hpp"
 #include "backends/onnxruntime/provider.hpp"
 #include "backends/onnxruntime/runtime.hpp"
+#include "backends/onnxruntime/script.hpp"
 
 namespace opconform::onnxruntime {
 namespace {
@@ -44,15 +45,17 @@ onnx::ModelForm chosen_form(const onnx::Op& op, const abi::Call& call) {
 }
 
 void declare_op(const oc_setup& setup, const onnx::Op& op, int oldest, int newest,
-                NodeRunner& runner) {
+                NodeRunner& runner, const ScriptWriter* scripts) {
   // The newest is the plainest: it can express every call, so any finding can shrink towards it.
   std::vector<int> opsets;
   for (int opset = newest; opset >= std::max(oldest, op.since); --opset) opsets.push_back(opset);
   if (opsets.empty()) return;
 
-  abi::add_op(setup, op.type, OC_EVERY_DTYPE, OC_VALIDATES, [&op, &runner](const abi::Call& call) {
-    runner.run(op, call, chosen_form(op, call));
-  });
+  abi::add_op(setup, op.type, OC_EVERY_DTYPE, OC_VALIDATES,
+              [&op, &runner, scripts](const abi::Call& call) {
+                if (scripts != nullptr) scripts->write(op, call, chosen_form(op, call));
+                runner.run(op, call, chosen_form(op, call));
+              });
   setup.add_variant(&setup, op.type, "opset", fmt::to_string(fmt::join(opsets, ",")).c_str());
   for (const Switch& choice : switches) {
     if (!choice.applies(op)) continue;
@@ -86,9 +89,11 @@ void declare(const oc_setup& setup, const OrtApiBase& library) {
   // ONNX does not say whether RandomUniform may return `high`.
   setup.allow(&setup, "closed_upper_bound:uniform*");
   declare_memory(setup, runtime.provider());
+  static const ScriptWriter scripts(options, runtime.provider());
   for (const onnx::Op& op : onnx::ops()) {
     declare_op(setup, op, options.opset.value_or(onnx::oldest_opset),
-               options.opset.value_or(runtime.newest_opset()), runner);
+               options.opset.value_or(runtime.newest_opset()), runner,
+               options.script_folder.empty() ? nullptr : &scripts);
   }
 }
 

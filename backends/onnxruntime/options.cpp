@@ -52,7 +52,8 @@ Options read_options(const oc_setup& setup) {
           .provider_options = pairs(setup, "provider_options"),
           .device = number(setup, "device", 0),
           .opset = number(setup, "opset", onnx::oldest_opset),
-          .threads = number(setup, "threads", 1).value_or(1)};
+          .threads = number(setup, "threads", 1).value_or(1),
+          .script_folder = text(setup, "script_folder")};
 }
 
 }  // namespace opconform::onnxruntime

@@ -17,6 +17,7 @@ struct Options {
   std::optional<int> device;
   std::optional<int> opset;
   int threads = 1;
+  std::string script_folder;  ///< Set by `opconform export`.
 };
 
 /// Throws for a value that cannot be read.

@@ -38,6 +38,8 @@ class Command {
 std::unique_ptr<Command> accept_command();
 std::unique_ptr<Command> audit_command();
 std::unique_ptr<Command> describe_command();
+std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> list_command();
 std::unique_ptr<Command> merge_command();
 std::unique_ptr<Command> replay_command();

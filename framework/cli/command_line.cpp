@@ -23,6 +23,8 @@ constexpr std::array entries{
     Entry{"replay", "Judge saved cases", replay_command},
     Entry{"merge", "Join the shards of one run into its report", merge_command},
     Entry{"accept", "Add a report's new findings to a file of known ones", accept_command},
+    Entry{"diff", "Show what got worse or better between two reports", diff_command},
+    Entry{"export", "Turn a case into a reproducer that needs no opconform", export_command},
     Entry{"list", "List the ops, or what a backend declares", list_command},
     Entry{"describe", "Show an op's inputs, rules, features and what passes", describe_command},
     Entry{"audit", "Check that op specs catch faulty versions of themselves", audit_command},

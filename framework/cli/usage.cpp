@@ -14,6 +14,8 @@ constexpr const char* examples = R"(Examples:
   opconform run --backend kernels.py --op pad --where mode=reflect --where rank=4
   opconform replay out/cases/pad-3fa1c2.json --backend ./libmine.so
   opconform accept out --known known.json
+  opconform export out/cases/pad-3fa1c2.json --backend torch
+  opconform diff yesterday out
   opconform describe softmax
 
 Exit codes: 0 no new finding; 1 a new finding, or a stale rule under --fail-on-stale; 2 bad usage,
@@ -59,6 +61,8 @@ void Usage::words(const char* name, std::vector<std::string>& values, const char
 }
 
 void Usage::require(const char* name) { command_.get_option(name)->required(); }
+
+void Usage::make_optional(const char* name) { command_.get_option(name)->required(false); }
 
 std::optional<size_t> parse_command_line(int argc, char** argv,
                                          std::span<const CommandUsage> commands) {

@@ -22,17 +22,21 @@ class Usage {
 
   void flag(const char* name, bool& value, const char* help);
   void text(const char* name, std::string& value, const char* type, const char* help);
-  void text(const char* name, std::optional<std::string>& value, const char* type, const char* help);
+  void text(const char* name, std::optional<std::string>& value, const char* type,
+            const char* help);
   void integer(const char* name, int64_t& value, int64_t low, int64_t high, const char* help);
   void real(const char* name, double& value, double low, double high, const char* help);
   /// One value each time the option is given.
-  void repeatable(const char* name, std::vector<std::string>& values, const char* type, const char* help);
+  void repeatable(const char* name, std::vector<std::string>& values, const char* type,
+                  const char* help);
   /// Likewise, and each value is split at commas.
   void names(const char* name, std::vector<std::string>& values, const char* help);
   /// Every word up to the next option.
-  void words(const char* name, std::vector<std::string>& values, const char* type, const char* help);
+  void words(const char* name, std::vector<std::string>& values, const char* type,
+             const char* help);
   /// Of an option that has been declared.
   void require(const char* name);
+  void make_optional(const char* name);
 
  private:
   CLI::App& command_;
@@ -46,6 +50,7 @@ struct CommandUsage {
 
 /// Which of `commands` was asked for; nothing if only help or the version was, which is then
 /// printed. Throws InputError.
-std::optional<size_t> parse_command_line(int argc, char** argv, std::span<const CommandUsage> commands);
+std::optional<size_t> parse_command_line(int argc, char** argv,
+                                         std::span<const CommandUsage> commands);
 
 }  // namespace opconform::cli

@@ -71,6 +71,8 @@ Suite read_suite(std::vector<std::string> words, const spec::Catalog& catalog) {
   cli::parse_command_line(static_cast<int>(arguments.size()), arguments.data(), {&usage, 1});
   if (backend.backends.size() != 1)
     throw InputError("register_tests takes one --backend; call it once for each");
+  if (policy.read().gates != Gates())
+    throw InputError("gates are of a whole run, and each test is a run of its own");
   return {catalog, selection.read(catalog), policy.read(), backend.load(catalog), out};
 }
 

@@ -18,30 +18,6 @@ int64_t ir_version(int opset) {
   return 4 + (std::ranges::upper_bound(first_opsets, opset) - first_opsets);
 }
 
-void declare_input(::onnx::ValueInfoProto& input, const std::string& name, const oc_tensor& tensor,
-                   bool static_dimensions) {
-  input.set_name(name);
-  ::onnx::TypeProto::Tensor& type = *input.mutable_type()->mutable_tensor_type();
-  type.set_elem_type(tensor.dtype);
-  ::onnx::TensorShapeProto& shape = *type.mutable_shape();
-  for (const int64_t extent : abi::shape(tensor)) {
-    ::onnx::TensorShapeProto::Dimension& dimension = *shape.add_dim();
-    if (static_dimensions) dimension.set_dim_value(extent);
-  }
-}
-
-void embed(::onnx::TensorProto& initializer, const std::string& name, const oc_tensor& tensor) {
-  initializer.set_name(name);
-  initializer.set_data_type(tensor.dtype);
-  initializer.mutable_dims()->Add(tensor.shape, tensor.shape + tensor.rank);
-  const auto elements = static_cast<size_t>(tensor.elements);
-  const size_t size = stored_size(tensor.dtype, elements);
-  if (!is_packed(tensor.dtype)) return initializer.set_raw_data(tensor.data, size);
-  std::string& raw = *initializer.mutable_raw_data();
-  raw.resize(size);
-  pack(tensor.dtype, abi::values<std::byte>(tensor), std::as_writable_bytes(std::span(raw)));
-}
-
 /// What a call gives Constant and ConstantOfShape as a last input, ONNX holds in an attribute.
 void embed_value(const Op& op, Node& node) {
   if (!node.proto.op_type().starts_with("Constant") ||
@@ -50,7 +26,7 @@ void embed_value(const Op& op, Node& node) {
   ::onnx::AttributeProto& attribute = *node.proto.add_attribute();
   attribute.set_name("value");
   attribute.set_type(::onnx::AttributeProto::TENSOR);
-  embed(*attribute.mutable_t(), "value", *node.inputs.back());
+  store_tensor(*attribute.mutable_t(), "value", *node.inputs.back());
   node.inputs.pop_back();
 }
 
@@ -67,6 +43,30 @@ int outputs_of_invalid(const Node& node) {
 }
 
 }  // namespace
+
+void declare_tensor(::onnx::ValueInfoProto& value, const std::string& name, const oc_tensor& tensor,
+                    bool static_dimensions) {
+  value.set_name(name);
+  ::onnx::TypeProto::Tensor& type = *value.mutable_type()->mutable_tensor_type();
+  type.set_elem_type(tensor.dtype);
+  ::onnx::TensorShapeProto& shape = *type.mutable_shape();
+  for (const int64_t extent : abi::shape(tensor)) {
+    ::onnx::TensorShapeProto::Dimension& dimension = *shape.add_dim();
+    if (static_dimensions) dimension.set_dim_value(extent);
+  }
+}
+
+void store_tensor(::onnx::TensorProto& proto, const std::string& name, const oc_tensor& tensor) {
+  proto.set_name(name);
+  proto.set_data_type(tensor.dtype);
+  proto.mutable_dims()->Add(tensor.shape, tensor.shape + tensor.rank);
+  const auto elements = static_cast<size_t>(tensor.elements);
+  const size_t size = stored_size(tensor.dtype, elements);
+  if (!is_packed(tensor.dtype)) return proto.set_raw_data(tensor.data, size);
+  std::string& raw = *proto.mutable_raw_data();
+  raw.resize(size);
+  pack(tensor.dtype, abi::values<std::byte>(tensor), std::as_writable_bytes(std::span(raw)));
+}
 
 const Model& ModelBuilder::build(const Op& op, const oc_call& call, const ModelForm& form) {
   model_.proto.Clear();
@@ -93,14 +93,16 @@ void ModelBuilder::connect_inputs(::onnx::NodeProto& node, const ModelForm& form
   while (!form.empty_names && !inputs_.empty() && inputs_.back() == nullptr) inputs_.pop_back();
   ::onnx::GraphProto& graph = *model_.proto.mutable_graph();
   model_.feeds.clear();
+  model_.constants.clear();
   for (size_t i = 0; i < inputs_.size(); ++i) {
     std::string& name = *node.add_input();
     if (inputs_[i] == nullptr) continue;
     name = fmt::format("x{}", i);
     if (form.initializers && i > 0) {
-      embed(*graph.add_initializer(), name, *inputs_[i]);
+      store_tensor(*graph.add_initializer(), name, *inputs_[i]);
+      model_.constants.push_back(inputs_[i]);
     } else {
-      declare_input(*graph.add_input(), name, *inputs_[i], form.static_dimensions);
+      declare_tensor(*graph.add_input(), name, *inputs_[i], form.static_dimensions);
       model_.feeds.push_back(inputs_[i]);
     }
   }

@@ -26,7 +26,14 @@ struct Model {
   ::onnx::ModelProto proto;
   /// The tensors for the graph's inputs, in their order. They live as long as the call.
   std::vector<const oc_tensor*> feeds;
+  /// Likewise for its initializers.
+  std::vector<const oc_tensor*> constants;
 };
+
+/// Its name, dtype and rank, and with `static_dimensions` its extents.
+void declare_tensor(::onnx::ValueInfoProto& value, const std::string& name, const oc_tensor& tensor,
+                    bool static_dimensions);
+void store_tensor(::onnx::TensorProto& proto, const std::string& name, const oc_tensor& tensor);
 
 /// Reuses its memory from one call to the next.
 class ModelBuilder {

@@ -17,6 +17,12 @@ from .network import Graph, Network, Tensor
 
 DIMS = {"dims": ("static", "dynamic")}
 _UNKNOWN = -1
+# For an exported script. They take an output, its dtype, and the extents that each axis may show.
+_INFERENCE_CHECKS = (
+    "assert {0}.dtype.name.lower() == {1}, {0}.dtype",
+    "assert len({0}.shape) == len({2}), {0}.shape",
+    "assert all(extent in right for extent, right in zip({0}.shape, {2})), {0}.shape",
+)
 
 
 @contextmanager
@@ -85,4 +91,10 @@ class Program(Graph):
             f"and the run gave {result.dtype}{list(result.shape)}"
         )
         is_right = inferred in opconform.expected()[index : index + 1]
-        return result if is_right else opconform.output(*inferred, index)
+        if is_right:
+            return result
+        unknown = () if self.shape_is_known else (_UNKNOWN,)
+        extents = [(extent, *unknown) for extent in result.shape]
+        for check in _INFERENCE_CHECKS:
+            opconform.script_check(check, self.outputs[index], result.dtype.name, extents)
+        return opconform.output(*inferred, index)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import DTypeLike, NDArray
 
+    from ._recorder import Recorder
+
 __all__ = [
     "DTYPES",
     "Failure",
@@ -29,6 +31,7 @@ __all__ = [
     "op",
     "option",
     "output",
+    "script_check",
     "set_memory",
     "threads",
 ]
@@ -38,6 +41,7 @@ _Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 _DTYPE_NUMBERS = _native.dtype_numbers()
 _STRIDED, _IN_PLACE, _VALIDATES = 1, 2, 4  # oc_ability
 _declared: dict[str, Callable[..., Any]] = {}
+_recorders: list[Recorder] = []  # One, under `opconform export`.
 
 DTYPES = tuple(_DTYPE_NUMBERS)
 """The name of every dtype."""
@@ -131,6 +135,15 @@ def output(dtype: DTypeLike, shape: Iterable[int], index: int = 0) -> NDArray[An
     Only here can a stray write or an element left unwritten be seen. Return the array itself.
     """
     return _native.output(index, dtype, tuple(shape))
+
+
+def script_check(template: str, *objects: object) -> None:
+    """Ends an exported script with this line, where the kernel makes up an output to show a fault.
+
+    Each {} stands for one of the library's `objects`. It does nothing outside `opconform export`.
+    """
+    for recorder in _recorders:
+        recorder.add_check(template, objects)
 
 
 def _listed(values: Iterable[Any]) -> Iterable[Any]:

@@ -12,7 +12,19 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from . import DTYPES, Failure, _backend_file, _declared, _errors, _native, identify, op, threads
+from . import (
+    DTYPES,
+    Failure,
+    _backend_file,
+    _declared,
+    _errors,
+    _native,
+    _recorders,
+    identify,
+    op,
+    option,
+    threads,
+)
 
 
 def _prepare_numpy() -> None:
@@ -34,6 +46,10 @@ def _declare(path: str) -> None:
     _native.cannot_check(
         "unwritten_output", "it is seen only where a kernel writes to opconform.output()"
     )
+    if folder := option("script_folder"):
+        from ._recorder import Recorder
+
+        _recorders.append(Recorder(Path(folder), Path(path), option("import")))
     functions = _backend_file.run(path)
     decorated = {id(kernel) for kernel in _declared.values()}
     for name, function in functions.items():

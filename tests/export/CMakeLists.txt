@@ -1,0 +1,5 @@
+foreach(backend torch paddle onnxruntime)
+  if(TARGET opconform_backend_${backend})
+    add_dependencies(export_reproducers_test opconform_backend_${backend})
+  endif()
+endforeach()
