@@ -65,6 +65,8 @@ def declare(networks: Iterable[Network]) -> None:
     device = opconform.option("device", "cpu")
     place = start(device)
     opconform.identify("paddle", paddle.__version__, device)
+    # Paddle does not say which of equal elements it takes.
+    opconform.allow("nondeterministic:topk")
     copied = "a static program" if device == "cpu" else "the device"
     for kind in ("out_of_bounds", "input_modified"):
         opconform.cannot_check(kind, f"{copied} works on copies of the inputs")

@@ -23,9 +23,10 @@ _NO_KERNEL = re.compile(
     r"|Check data type error for op: .*?(?=, and expected_dtype)"
     r"|op \[\S+\] kernel output args \(0\)"  # In a static program, of a kernel that was not found.
     r"|The data type of .* but received \w+"
-    # Kernels are compiled for each rank, up to a limit that they state.
-    r"|(?:The rank|The number of elements \(\d+\) of 'shape'|The input tensor X's dimensions)"
-    r" [^.]*(?:less|not be greater)[^.]* \d"
+    # Kernels are compiled for each rank, up to a limit that each states in its own words.
+    r"|(?:rank|dimensions?|elements \(\d+\) of 'shape') [^.\[]*"
+    r"(?:be less|not be greater)(?: or equal)? than \d"
+    r"|ranks are greater than \d|Now only supports access to dimension 0 to 9"
 )
 
 
@@ -52,7 +53,7 @@ def from_carrier(array: Array, name: str) -> Array:
 def missing_kernels_unsupported() -> Iterator[None]:
     try:
         yield
-    except (RuntimeError, TypeError, ValueError) as error:
+    except (OSError, RuntimeError, TypeError, ValueError) as error:
         if lack := _NO_KERNEL.search(str(error)):
             raise NotImplementedError(lack[0]) from None
         raise

@@ -22,10 +22,11 @@ def gather_elements(x: Tensor, indices: Tensor, axis: int = 0) -> Tensor:
     return paddle.take_along_axis(x, indices, axis, broadcast=False)
 
 
-def gather_nd(x: Tensor, indices: Tensor, batch_dims: int = 0) -> Tensor:
+def gather_nd(graph: Graph, x: Array, indices: Array, *, batch_dims: int = 0) -> Tensor:
     if batch_dims:
         raise NotImplementedError("Paddle's gather_nd has no batch axes")
-    return paddle.gather_nd(x, indices)
+    # The last extent of the indices decides the rank of the result, so it cannot be left open.
+    return paddle.gather_nd(graph.tensor(x), graph.parameter(indices))
 
 
 def scatter_elements(
@@ -34,10 +35,14 @@ def scatter_elements(
     return paddle.put_along_axis(x, indices, updates, axis, _REDUCTIONS[reduction], broadcast=False)
 
 
-def scatter_nd(x: Tensor, indices: Tensor, updates: Tensor, reduction: str = "none") -> Tensor:
+def scatter_nd(
+    graph: Graph, x: Array, indices: Array, updates: Array, *, reduction: str = "none"
+) -> Tensor:
     if reduction != "add":
         raise NotImplementedError("Paddle scatters slices only by adding them")
-    return paddle.scatter_nd_add(x, indices, updates)
+    return paddle.scatter_nd_add(
+        graph.tensor(x), graph.parameter(indices), graph.parameter(updates)
+    )
 
 
 def compress(graph: Graph, x: Array, condition: Array, axis: int | None = None) -> Tensor:
@@ -57,9 +62,9 @@ NETWORKS = (
     direct("unique", unique),
     direct("gather", gather, tensors=2),
     direct("gather_elements", gather_elements, tensors=2),
-    direct("gather_nd", gather_nd, tensors=2),
+    Network("gather_nd", gather_nd),
     direct("scatter_elements", scatter_elements, tensors=3),
-    direct("scatter_nd", scatter_nd, tensors=3),
+    Network("scatter_nd", scatter_nd),
     direct("nonzero", lambda x: paddle.transpose(paddle.nonzero(x), [1, 0])),
     Network("compress", compress),
 )

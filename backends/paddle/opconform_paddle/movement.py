@@ -57,13 +57,20 @@ def split(
 
 
 def strided_slice(
-    x: Tensor, starts: Array, ends: Array, axes: Array | None = None, steps: Array | None = None
+    graph: Graph,
+    x: Array,
+    starts: Array,
+    ends: Array,
+    axes: Array | None = None,
+    steps: Array | None = None,
 ) -> Tensor:
     listed = list(range(starts.size)) if axes is None else axes.tolist()
     if steps is None:
-        return paddle.slice(x, listed, starts.tolist(), ends.tolist())
+        return paddle.slice(graph.tensor(x), listed, starts.tolist(), ends.tolist())
     listed = [axis % x.ndim for axis in listed]
-    return paddle.strided_slice(x, listed, starts.tolist(), ends.tolist(), steps.tolist())
+    # Going backwards from before the front, ONNX starts at element 0, where Python takes nothing.
+    firsts = [max(start, -x.shape[axis]) for axis, start in zip(listed, starts.tolist())]
+    return paddle.strided_slice(graph.tensor(x), listed, firsts, ends.tolist(), steps.tolist())
 
 
 def trilu(x: Tensor, k: Array | None = None, upper: int = 1) -> Tensor:
@@ -110,7 +117,7 @@ NETWORKS = (
     direct("unsqueeze", unsqueeze),
     direct("transpose", transpose),
     direct("tile", lambda x, repeats: paddle.tile(x, repeats.tolist())),
-    direct("slice", strided_slice),
+    Network("slice", strided_slice),
     direct("trilu", trilu),
     direct("depth_to_space", depth_to_space),
     direct("flatten", flatten),

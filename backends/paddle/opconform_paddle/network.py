@@ -30,7 +30,7 @@ class Graph(ABC):
 
     @abstractmethod
     def parameter(self, array: Array) -> Tensor:
-        """An input that holds a shape, bounds or pads: its own shape is never dynamic."""
+        """An input that holds weights, a shape, bounds or pads: its own shape is never dynamic."""
 
     def seed_generator(self, seed: int | None) -> None:
         """For an op that has no seed of its own. None must not run on from an earlier case's."""
@@ -58,11 +58,14 @@ class Network:
         return built if isinstance(built, tuple) else (built,)
 
 
-def direct(name: str, function: Function, *, tensors: int = 1, validates: bool = False) -> Network:
-    """`function` gets the first `tensors` inputs as tensors, and the others as NumPy arrays."""
+def direct(
+    name: str, function: Function, *, tensors: int = 1, weights: int = 0, validates: bool = False
+) -> Network:
+    """`function` gets `tensors` inputs as data, `weights` as parameters, and others as arrays."""
 
     def build(graph: Graph, *inputs: Array | None, **keywords: Any) -> Tensor:
-        data = [None if each is None else graph.tensor(each) for each in inputs[:tensors]]
-        return function(*data, *inputs[tensors:], **keywords)
+        makers = [graph.tensor] * tensors + [graph.parameter] * weights
+        made = [None if each is None else make(each) for make, each in zip(makers, inputs)]
+        return function(*made, *inputs[len(makers) :], **keywords)
 
     return Network(name, build, validates=validates)

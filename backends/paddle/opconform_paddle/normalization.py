@@ -13,6 +13,7 @@ from .network import Graph, Network, Tensor, direct
 
 # ONNX's attributes, and so their defaults, are float32.
 _EPSILON, _LRN_ALPHA = np.array([1e-5, 1e-4], np.float32).tolist()
+_LARGEST_LAYER_EPSILON = float(np.float32(1e-3))
 
 
 def layer_norm(
@@ -27,6 +28,8 @@ def layer_norm(
 ) -> Tensor:
     if len(opconform.expected()) > 1:
         raise NotImplementedError("Paddle's layer_norm does not give its statistics")
+    if epsilon > _LARGEST_LAYER_EPSILON:
+        raise NotImplementedError("Paddle's layer_norm takes an epsilon of at most 0.001")
     normalized = x.shape[axis:]
     given = [each for each in (scale, bias) if each is not None]
     if any(each.shape != normalized for each in given):

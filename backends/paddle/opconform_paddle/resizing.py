@@ -7,6 +7,7 @@ from typing import Any
 
 from paddle.nn import functional
 
+import opconform
 from opconform.arguments import Array, resized_spatial_axes
 
 from .network import Graph, Network, Tensor
@@ -48,7 +49,10 @@ def resize(
     nearest_mode: str = "round_prefer_floor",
 ) -> Tensor:
     keyword, spatial = resized_spatial_axes(x.shape, scales, sizes, axes, keep_aspect_ratio_policy)
-    coordinates = _COORDINATES.get((mode, coordinate_transformation_mode))
+    transform = coordinate_transformation_mode
+    if transform == "pytorch_half_pixel" and 1 not in opconform.expected()[0][1][2:]:
+        transform = "half_pixel"
+    coordinates = _COORDINATES.get((mode, transform))
     if coordinates is None or (mode, x.ndim) not in _MODES:
         raise NotImplementedError("Paddle lacks this mode for these coordinates, or this rank")
     if (

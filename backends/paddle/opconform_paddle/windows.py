@@ -108,8 +108,8 @@ def pool(name: str, paddle_name: str) -> Network:
 
 
 NETWORKS = (
-    direct("conv", conv, tensors=3),
-    direct("conv_transpose", conv_transpose, tensors=3),
+    direct("conv", conv, weights=2),
+    direct("conv_transpose", conv_transpose, weights=2),
     pool("lp_pool", "lp_pool{}d"),
     pool("max_pool", "max_pool{}d"),
     pool("average_pool", "avg_pool{}d"),

@@ -25,6 +25,7 @@ _COMPLAINT = re.compile(r"\[ERROR\]\s*([^\n\x1b]+)")
 _LACK = re.compile(
     r"Due to the unsupported operators|Unsupported data type|Only support data type of \S+"
     r"|(?<=\] )[^\[\]\n]+(?=\n.*There are unsupported features)"
+    r"|opset must >= \d+|it cannot be exported by Paddle2ONNX"
 )
 
 

@@ -12,7 +12,7 @@ _NAMESAKES = (
     *("Sin", "Cos", "Tan", "Asin", "Acos", "Atan", "Sinh", "Cosh", "Tanh", "Sigmoid"),
     *("Relu", "Elu", "Selu", "PRelu", "Softplus", "Softsign", "Softmax"),
     *("Equal", "IsNaN", "IsInf", "Where", "Cast", "MatMul", "Einsum"),
-    *("Concat", "Tile", "Transpose", "Reshape", "Gather", "NonZero", "Unique"),
+    *("Concat", "Tile", "Reshape", "Gather", "NonZero", "Unique"),
     *("ArgMax", "ArgMin", "CumSum", "TopK"),
 )
 
@@ -48,9 +48,9 @@ EXPORTS = (
     _export("sum", "add_n", "Sum Add Identity"),
     _export("clip", "clip", "Clip"),
     _export("less", "less_than", "Less"),
-    _export("less_equal", "less_equal", "LessOrEqual"),
+    _export("less_equal", "less_equal", "LessOrEqual Greater"),
     _export("greater", "greater_than", "Greater"),
-    _export("greater_equal", "greater_equal", "GreaterOrEqual"),
+    _export("greater_equal", "greater_equal", "GreaterOrEqual Less"),
     _export("logical_and", "logical_and", "And"),
     _export("logical_or", "logical_or", "Or"),
     _export("logical_xor", "logical_xor", "Xor"),
@@ -89,6 +89,7 @@ EXPORTS = (
     _export("average_pool", "pool2d pool3d", "AveragePool GlobalAveragePool"),
     _export("pad", "pad pad3d", "Pad"),
     _export("pad3d", "pad3d", "Pad"),
+    _export("transpose", "transpose", "Transpose Identity"),
     _export("squeeze", "squeeze", "Squeeze Identity"),
     _export("unsqueeze", "unsqueeze", "Unsqueeze"),
     _export("flatten", "flatten", "Reshape"),
