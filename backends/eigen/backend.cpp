@@ -21,6 +21,7 @@ void declare(const oc_setup& setup) {
   add_arithmetic(setup);
   add_cast(setup);
   add_creation(setup);
+  add_filling(setup);
   add_functions(setup);
   add_logic(setup);
   add_matmul(setup);

@@ -7,6 +7,7 @@ namespace opconform::eigen {
 void add_arithmetic(const oc_setup& setup);
 void add_cast(const oc_setup& setup);
 void add_creation(const oc_setup& setup);
+void add_filling(const oc_setup& setup);
 void add_functions(const oc_setup& setup);
 void add_logic(const oc_setup& setup);
 void add_matmul(const oc_setup& setup);
