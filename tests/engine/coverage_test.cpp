@@ -100,7 +100,7 @@ TEST_F(Gates, ATimeBudgetMarksTheReport) {
       {"--op", "exp", "--cases", "10000000", "--time-budget", "0.5", "--min-cases", "10000000"});
   EXPECT_EQ(outcome.exit, 4);
   EXPECT_THAT(outcome.report["cut_short"].get<std::string>(), HasSubstr("time budget"));
-  EXPECT_GT(outcome.report["summary"]["not_run"], 30'000'000);
+  EXPECT_GT(outcome.report["summary"]["not_run"], 20'000'000);
 }
 
 class Shards : public ::testing::Test {

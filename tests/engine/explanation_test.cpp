@@ -3,6 +3,7 @@
 #include <set>
 
 #include "framework/core/region_text.hpp"
+#include "framework/engine/explain/edges.hpp"
 #include "framework/engine/explain/magnitudes.hpp"
 #include "framework/engine/region_union.hpp"
 #include "tests/support/program.hpp"
@@ -61,8 +62,8 @@ TEST(Explanation, GivesOneCauseOneIdAcrossDtypesAndSeeds) {
 }
 
 TEST(Explanation, NamesTheDtypeOnlyWhereItMatters) {
-  EXPECT_EQ(run("add_truncates_half", "add", "float32,float16").findings().at(0)["when"]["dtype"],
-            "float16");
+  EXPECT_EQ(run("add_through_double", "add", "int32,int64").findings().at(0)["when"]["dtype"],
+            "int64");
   const json everywhere = run("softmax_ignores_axis", "softmax", "*").findings().at(0);
   EXPECT_FALSE(everywhere["when"].contains("dtype")) << everywhere;
   EXPECT_THAT(everywhere["any"], ::testing::Contains("dtype"));
@@ -112,6 +113,17 @@ TEST(Magnitudes, AreTracedToTheEdgesOfTheirRange) {
   // One tie of a rounding says nothing of where the others are.
   EXPECT_EQ(traced(DType::float32, 2.5, [](Number x) { return x - std::floor(x) == 0.5; }),
             "normal");
+}
+
+TEST(Edges, IncludeTheirRangeAndCanBeReadBack) {
+  using Limits = std::numeric_limits<double>;
+  for (const Number end : {0.1L, 88.7228394L, 99999.5L, Number{Limits::max()},
+                           Number{Limits::min()}, Number{Limits::denorm_min()}}) {
+    for (const Number value : {end, -end})
+      EXPECT_TRUE(
+          Condition::parse("values", engine::range_text({value, value}, false)).admits(value))
+          << value;
+  }
 }
 
 Conditions region(std::initializer_list<std::pair<const char*, const char*>> pairs) {

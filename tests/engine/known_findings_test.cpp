@@ -103,7 +103,7 @@ TEST_F(Accepting, GivesANearMissACeiling) {
   ASSERT_EQ(accept().exit, 0);
   EXPECT_LE(nlohmann::json::parse(reports::read_file(known))["rules"][0].at("max_ulps"), 20);
   EXPECT_EQ(run("exp_8_ulp_off", {"--seed", "1"}).exit, 0);
-  EXPECT_EQ(run("exp_8_ulp_off+exp_bad_table_range").exit, 1);
+  EXPECT_EQ(run("exp_8_ulp_off+exp_last_lane_repeats").exit, 1);
 }
 
 TEST_F(Accepting, KeepsWhatTheUserWroteAndAddsEachRuleOnce) {
@@ -139,7 +139,7 @@ TEST_F(Accepting, ARuleGoesStaleOnceItsFaultIsFixed) {
 TEST_F(KnownFindings, AnExampleKeepsARuleAliveThatNoDrawnCaseMeets) {
   const std::string rule =
       R"("kind": "wrong_value", "when": {"shape": "8x1x1x1x1x1x1x1x1"}, "example":
-      {"op": "exp", "inputs": [{"dtype": "float32", "shape": [8,1,1,1,1,1,1,1,1], "fill": "-inf"}]})";
+      {"format": 1, "op": "exp", "inputs": [{"dtype": "float32", "shape": [8,1,1,1,1,1,1,1,1], "fill": "-inf"}]})";
   const Outcome outcome = run("exp_clamps_in_vectors", rule);
   EXPECT_EQ(outcome.report["rules"][0]["example"], "fails");
   EXPECT_EQ(outcome.report["rules"][0]["stale"], false);

@@ -12,6 +12,10 @@ std::string end_text(Number end, int direction, bool whole) {
   if (std::isinf(end)) return "";
   if (end == 0) return "0";
   if (whole && std::abs(end) <= 0x1p64L) return fmt::format("{:.0f}", end);
+  // Conditions are read as doubles, so an end at their limits moves outward to what one can spell.
+  const bool away_from_zero = (direction > 0) == (end > 0);
+  if (std::abs(end) > 1.797e308L) return away_from_zero ? "" : end > 0 ? "1.797e308" : "-1.797e308";
+  if (std::abs(end) < 3e-308L) return !away_from_zero ? "0" : end > 0 ? "3e-308" : "-3e-308";
   std::string nearest = fmt::format("{:.4g}", end);
   if (direction * (*parse_number(nearest) - end) >= 0) return nearest;
   const Number last_digit = std::pow(10.0L, std::floor(std::log10(std::abs(end))) - 3);

@@ -54,6 +54,21 @@ WordColumn word_column(const Cell& cell, WordColumn column, const Observations& 
   return column;
 }
 
+/// Judged by the last few calls, which are the most varied.
+bool changes_with_data(const Cell& cell, const std::string& feature,
+                       const Observations& observations) {
+  for (const Observation& each :
+       std::span(observations).last(std::min<size_t>(4, observations.size()))) {
+    Case cleared = each.call;
+    for (Input* input : cleared.data_inputs())
+      std::ranges::fill(input->tensor.bytes(), std::byte{0});
+    if (extremes(feature, spec::Call(cell.spec, cleared), assess(cell.spec, cleared)) !=
+        extremes(feature, spec::Call(cell.spec, each.call), each.assessment))
+      return true;
+  }
+  return false;
+}
+
 NumberColumn number_column(const Cell& cell, NumberColumn column,
                            const Observations& observations) {
   for (const Observation& each : observations) {
@@ -63,6 +78,8 @@ NumberColumn number_column(const Cell& cell, NumberColumn column,
     column.whole &= range->low == std::trunc(range->low) && range->high == std::trunc(range->high);
     column.single &= range->low == range->high;
   }
+  column.reads_data = column.sort == NumberColumn::Sort::derived &&
+                      changes_with_data(cell, column.feature, observations);
   return column;
 }
 

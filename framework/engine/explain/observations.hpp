@@ -33,7 +33,8 @@ struct NumberColumn {
   Sort sort = Sort::size;
   std::vector<std::optional<Range>> rows;  ///< For each observation, its extremes.
   bool whole = true;
-  bool single = true;  ///< No observation has two values of it.
+  bool single = true;       ///< No observation has two values of it.
+  bool reads_data = false;  ///< A derived feature that changes with the values alone.
 };
 
 struct FeatureTable {

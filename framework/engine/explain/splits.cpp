@@ -190,6 +190,7 @@ class NumberSplits {
 
   Split& add(std::string feature, std::string text, Rows meets, double plausibility) {
     if (column_.sort == NumberColumn::Sort::parameter) plausibility *= 0.9;
+    if (column_.reads_data && !request_.depends_on_data) plausibility *= 0.9;
     if (column_.feature == "last_extent") plausibility *= 0.95;
     return splits_.emplace_back(std::move(feature), std::move(text), std::move(meets), plausibility,
                                 true);
@@ -205,11 +206,8 @@ class NumberSplits {
     if (is_zero && column_.feature == "elements") return;
     if (!is_believable(bound)) return;
     if (is_zero) bound.low = 0;
-    const bool is_emptiness = is_zero && column_.feature == "extent";
     Split& split = add(column_.feature, range_text(bound, column_.whole), std::move(meets),
-                       is_emptiness        ? 1.05
-                       : upper && !is_zero ? 0.85
-                                           : 1);
+                       upper && !is_zero ? 0.85 : 1);
     split.needs_evidence = (upper && !is_zero) || !column_.whole;
     split.whole = column_.whole;
     if (column_.single) split.bound = bound;
