@@ -91,6 +91,15 @@ Places slice_places(const Call& call) {
   return places;
 }
 
+/// Models often expand one list of indices over all other axes, and kernels have a path for that.
+void draw_expansion(Draw& draw, size_t axis) {
+  Input& indices = *draw.call().inputs.back();
+  // Indices that have strides already are going to a backend that takes them.
+  if (indices.layout.strides.empty() || !draw.chance("expanded", 0.6)) return;
+  indices.layout.strides = with_extent(Shape(indices.layout.strides.size(), 0), axis, 1);
+  repeat_along_broadcast_axes(indices.tensor, indices.layout);
+}
+
 Shape draw_elements(Draw& draw, bool mostly_distinct) {
   const Shape data = draw.shape({.least_rank = 1});
   const size_t axis = draw.axis_attribute("axis", draw.data(data).rank(), 0);
@@ -110,6 +119,7 @@ Shape draw_elements(Draw& draw, bool mostly_distinct) {
   if (data[axis] == 0) shape[axis] = 0;
   draw_indices(draw, draw_index_dtype(draw), shape,
                {{data[axis]}, shape[axis], Around(shape, axis).inner, mostly_distinct});
+  draw_expansion(draw, axis);
   return shape;
 }
 

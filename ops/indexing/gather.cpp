@@ -7,6 +7,7 @@ OpSpec gathering(OpSpec spec, const Addressing& addressing, AttributeSpec attrib
   spec.inputs = {{"data"}, {"indices"}};
   spec.attributes = {std::move(attribute)};
   spec.rules = addressing.rules;
+  spec.features = {bits_feature("index_bits", 1)};
   spec.draw = [draw_inputs = addressing.draw](Draw& draw) { draw_inputs(draw, false); };
   spec.repair = addressing.repair;
   spec.signature = [places = addressing.places](const Call& call) {

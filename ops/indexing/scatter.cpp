@@ -65,7 +65,8 @@ OpSpec scattering(OpSpec spec, const Addressing& addressing) {
   spec.repair = addressing.repair;
   const auto places = addressing.places;
   const auto collides = [places](const Call& call) { return collide(places(call), call.input(0)); };
-  spec.features = {{"collides", "1 if two updates go to one element, else 0", collides}};
+  spec.features = {{"collides", "1 if two updates go to one element, else 0", collides},
+                   bits_feature("index_bits", 1)};
   spec.repeatable = std::not_fn(collides);
   spec.signature = [places](const Call& call) { return scatter_signature(call, places(call)); };
   spec.reference = [places](const Call& call, Outputs outputs) {

@@ -66,8 +66,7 @@ void add_center_crop_pad(Catalog& catalog) {
                    return replace_list(draw, 1, {1});
                  }},
                 {"C4", "no axis is listed twice"}};
-  spec.features = {{"shape_bits", "32 or 64, for the dtype of shape",
-                    [](const Call& call) { return info(call.input(1).dtype()).bits; }}};
+  spec.features = {bits_feature("shape_bits", 1)};
   spec.draw = draw_center_crop_pad;
   spec.signature = [](const Call& call) {
     return Signature{{{call.input(0).dtype(), padded_shape(centred_axes(call))}},

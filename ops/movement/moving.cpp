@@ -93,6 +93,11 @@ bool add_axis(Draw& draw, size_t slot) {
   return std::ssize(shape) <= max_rank;
 }
 
+spec::DerivedFeature bits_feature(std::string name, size_t slot) {
+  return {std::move(name), "32 or 64, for the dtype of that input",
+          [slot](const Call& call) { return info(call.input(slot).dtype()).bits; }};
+}
+
 DType draw_index_dtype(Draw& draw) {
   return draw.chance("int32_indices", 0.3) ? DType::int32 : DType::int64;
 }

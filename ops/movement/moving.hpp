@@ -59,6 +59,9 @@ bool lengthen_input(Draw& draw, size_t slot);
 /// For breaking a rule: gives an input a last axis of extent 1.
 bool add_axis(Draw& draw, size_t slot);
 
+/// A feature that tells whether an input is int32 or int64.
+spec::DerivedFeature bits_feature(std::string name, size_t slot);
+
 /// int64, or less often int32.
 DType draw_index_dtype(Draw& draw);
 /// Sets the attribute `axis` and returns it counted from the front, or omits it.
