@@ -63,6 +63,16 @@ struct Profile {
       });
     });
   }
+  /// Whether it needs a parameter that is far larger than any shape, and so is data in all but
+  /// name.
+  bool needs_a_large_parameter() const {
+    return std::ranges::any_of(structure, [&](const Condition& condition) {
+      return std::ranges::count(call.spec().inputs, condition.feature, &spec::InputSpec::name) >
+                 0 &&
+             !condition.ranges.empty() &&
+             (condition.ranges[0].low >= 0x1p24L || condition.ranges[0].high <= -0x1p24L);
+    });
+  }
   bool has_the_values_of(const Profile& other) const {
     return std::ranges::all_of(values, [&](const Condition& each) { return other.meets(each); });
   }
@@ -201,14 +211,15 @@ void absorb(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
   // Two patches in one dtype foretell a third, which only what they have in common will cover.
   // Plain data that fails only now and then is one more patch of ordinary values.
   const auto is_patch = [](const Profile& each) {
-    return each.needs == Needs::ordinary_values ||
+    return each.needs == Needs::ordinary_values || each.needs_a_large_parameter() ||
            (each.needs == Needs::any_values && !each.finding.sharp);
   };
   if (kept.dtype == other.dtype && is_patch(one) && is_patch(second) &&
       (one.needs == Needs::ordinary_values || second.needs == Needs::ordinary_values)) {
     for (Conditions* region : {regions.data(), added.data()}) {
+      const Profile& owner = region == regions.data() ? one : second;
       const bool of_plain_data =
-          (region == regions.data() ? one : second).needs == Needs::any_values;
+          owner.needs == Needs::any_values && !owner.needs_a_large_parameter();
       if (of_plain_data && find_condition(*region, "values") == nullptr)
         region->push_back(Condition::parse("values", "normal"));
     }

@@ -121,6 +121,7 @@ class Explainer {
       if (failing.empty() && !needs_values_) std::tie(cell_, base_) = std::pair(other, *call);
       failing.push_back(name(other->dtype));
     }
+    matters |= failing.size() == 1 && own.kin->size() > 1;
     if (matters) require("dtype", fmt::to_string(fmt::join(failing, ",")));
     if (!matters && failing.size() > 1)
       finding_.indifferent.emplace(finding_.indifferent.begin(), "dtype");

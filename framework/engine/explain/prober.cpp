@@ -45,7 +45,10 @@ std::optional<bool> Prober::run(const spec::Call& call, const spec::Assessment& 
   ++calls_;
   elements_left_ -= case_work(call.as_case(), assessment) + examiner_.further_work() - work_before;
   if (verdict.ended_worker) restarts_left_ -= verdict.failed_as(Kind::hang) ? 2 : 1;
-  if (verdict.passed()) return false;
+  // A call that was free to be refused, or whose results are all unspecified, has shown nothing.
+  const bool vacuous =
+      is_of_values(kind_) && !cell_.spec.statistics && verdict.accuracy.judged_elements == 0;
+  if (verdict.passed()) return vacuous ? std::nullopt : std::optional(false);
   if (!verdict.failure) return std::nullopt;
   const Kind kind = verdict.failure->kind;
   const bool same = kind == kind_ || (kind_ == Kind::wrong_value && kind == Kind::inaccurate);

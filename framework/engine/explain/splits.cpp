@@ -165,12 +165,12 @@ class NumberSplits {
       return !upper || (!request_.depends_on_data && column_.feature != "extent" &&
                         (edge == 1 || (column_.single && column_.feature != "last_extent")));
     }
-    if (column_.sort == NumberColumn::Sort::derived && upper && edge > 1)
-      return column_.whole && !request_.depends_on_data;
-    if (column_.whole || column_.sort == NumberColumn::Sort::derived) return true;
-    const bool away_from_zero = upper == (edge < 0);
-    return away_from_zero ? std::abs(edge) >= 16 || std::abs(edge) == 1
-                          : std::abs(edge) <= 0x1p-10L;
+    const bool derived = column_.sort == NumberColumn::Sort::derived;
+    const Number size = std::abs(edge);
+    if (const bool away_from_zero = upper == (edge < 0); away_from_zero)
+      return column_.whole || size >= (derived ? 256 : 16) || (size == 1 && !derived);
+    if (!column_.whole) return size <= 0x1p-10L;
+    return derived ? size == 1 || (size <= 0x1p16L && !request_.depends_on_data) : size < 256;
   }
 
   /// Whether a failing call has another value with the same remainder.

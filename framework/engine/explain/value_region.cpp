@@ -165,6 +165,8 @@ ValueRegion explain_values(const Cell& cell, const Finding& finding, Prober& pro
   const auto ordinary = std::ranges::count_if(suspects, [](const Suspect& each) {
     return each.is_ordinary() && !each.is_filler() && !is_integral(each.dtype);
   });
+  const bool several =
+      std::ranges::count_if(suspects, [](const Suspect& each) { return !each.is_filler(); }) > 1;
   suspects.resize(std::min(suspects.size(), most_suspects));
   ValueRegion region;
   for (const Suspect& suspect : suspects) {
@@ -178,7 +180,13 @@ ValueRegion explain_values(const Cell& cell, const Finding& finding, Prober& pro
         !(prober.spent() && !suspect.is_ordinary() && !suspect.is_filler()))
       continue;
     const FailingValues values = substitution.trace();
-    region.conditions.push_back(Condition::parse(feature, values.text));
+    const Condition condition = Condition::parse(feature, values.text);
+    // Likewise a closed range of integers: the bases that fail with this one exponent.
+    const auto is_closed = [](const Range& range) { return std::isfinite(range.high - range.low); };
+    if (several && !is_deadly(finding.failure.kind) &&
+        std::ranges::any_of(condition.ranges, is_closed))
+      break;
+    region.conditions.push_back(condition);
     region.sharp &= values.sharp;
     substitution.count_trials(region.conditions.back(), region);
     if (!is_deadly(finding.failure.kind)) break;
