@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "framework/core/region_text.hpp"
 #include "reports/console_finding.hpp"
 #include "reports/wording.hpp"
 
@@ -32,6 +33,8 @@ bool clearly_rose(Share before, Share after) {
 Share unsupported_share(const Counts& counts) {
   return {counts.unsupported, counts.unsupported + counts.cases() + counts.skipped};
 }
+
+Share failing(const Counts& counts) { return {counts.failed + counts.known, counts.cases()}; }
 
 bool supports_less(const Counts& before, const Counts& after) {
   return before.cases() > 0 && after.unsupported > 0 &&
@@ -102,8 +105,7 @@ class BackendComparison {
 
   void run() {
     for (const Finding* finding : after_.findings) {
-      if (!before_.has(*finding))
-        add(finding->known() ? Type::newly_known : Type::new_finding, *finding);
+      if (!before_.has(*finding)) add(type_of_new(*finding), *finding);
     }
     for (const Finding* finding : before_.findings) {
       if (!after_.has(*finding)) add(is_fixed(*finding) ? Type::fixed : Type::not_seen, *finding);
@@ -125,7 +127,7 @@ class BackendComparison {
 
  private:
   void add(Type type, const Finding& finding) {
-    const std::string when = when_text(finding);
+    const std::string when = region_text(finding.region);
     diff_.changes.push_back({type, backend_, finding.id,
                              fmt::format("{}, {}", name(finding.failure.kind),
                                          when.empty() ? finding.call : "when " + when)});
@@ -142,6 +144,18 @@ class BackendComparison {
         .dtypes.push_back(name(cell.dtype));
   }
 
+  /// Other cases meet other corners of an old cause, and explain it in other words.
+  Type type_of_new(const Finding& finding) const {
+    if (finding.known()) return Type::newly_known;
+    const bool had_its_like = std::ranges::any_of(before_.findings, [&](const Finding* old) {
+      return old->smallest.op == finding.smallest.op && old->failure.kind == finding.failure.kind;
+    });
+    const Coverage* was = before_.cell(finding.smallest.op, finding.dtype);
+    const Coverage* now = after_.cell(finding.smallest.op, finding.dtype);
+    const bool fails_more = was && now && clearly_rose(failing(was->counts), failing(now->counts));
+    return had_its_like && !same_draws_ && !fails_more ? Type::perhaps_old : Type::new_finding;
+  }
+
   /// Absence proves a fix only if the new run had the same cases, or so many like them.
   bool is_fixed(const Finding& finding) const {
     const Coverage* was = before_.cell(finding.smallest.op, finding.dtype);
@@ -149,9 +163,6 @@ class BackendComparison {
     if (was == nullptr || now == nullptr || now->counts.cases() == 0 ||
         supports_less(was->counts, now->counts))
       return false;
-    const auto failing = [](const Counts& counts) {
-      return Share{counts.failed + counts.known, counts.cases()};
-    };
     return (same_draws_ && now->counts.not_run == 0) ||
            clearly_rose(failing(now->counts), failing(was->counts));
   }
@@ -177,8 +188,10 @@ class BackendComparison {
     if (supports_less(now.counts, was.counts)) return add(Type::gained_support, now, "");
 
     const bool was_clean = was.counts.cases() > 0 && was.counts.failed + was.counts.known == 0;
+    const bool fails_now = now.counts.failed > 0 &&
+                           (same_draws_ || clearly_rose(failing(was.counts), failing(now.counts)));
     for (const Finding* finding : after_.findings) {
-      if (was_clean && now.counts.failed > 0 && !finding->known() && was_seen_in(*finding, now) &&
+      if (was_clean && fails_now && !finding->known() && was_seen_in(*finding, now) &&
           before_.has(*finding))
         add(Type::spread, now, finding->id + " fails here too");
     }

@@ -12,6 +12,7 @@ struct Change {
     spread,
     lost_support,
     less_accurate,
+    perhaps_old,
     newly_known,
     fixed,
     not_seen,

@@ -11,6 +11,7 @@ std::string diff_text(const Diff& diff) {
                               "FINDINGS THAT SPREAD",
                               "LOST SUPPORT",
                               "LESS ACCURATE",
+                              "New, but perhaps an old fault on other cases",
                               "New, but known",
                               "Fixed",
                               "Not seen, and perhaps not fixed",

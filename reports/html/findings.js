@@ -23,7 +23,7 @@ function findingBody(finding) {
     ["what", code(finding.message)],
     ["wrong", finding.mismatches && mismatchTable(finding)],
     ["values", finding.histogram && histogramPlot(finding.histogram, finding.backend)],
-    ["when", finding.when_text],
+    ...finding.when_text.split("; or ").map((region, i) => [i === 0 ? "when" : "or", region]),
     ["trials", trialsText(finding)],
     ["any", finding.any.join(", ")],
     ["also", finding.other_kinds?.join(", ")],

@@ -26,10 +26,11 @@ function warnings() {
   const lines = [
     ...report.caveats,
     ...report.gates.unmet.map((gate) => `Unmet gate on ${gate.backend}: ${gate.message}`),
-    ...stale.map((rule) => `Stale rule on ${rule.backend}, ${rule.origin}: ${rule.reason}`),
   ];
-  return lines.length > 0 &&
-    html("ul", {class: "card warnings"}, lines.map((line) => html("li", {}, line)));
+  const list = (items) => html("ul", {}, items.map((item) => html("li", {}, item)));
+  return lines.length + stale.length > 0 && html("div", {class: "card warnings"}, list(lines),
+    stale.length > 0 && disclosure({}, counted(stale.length, "stale rule"),
+      () => list(stale.map((rule) => `On ${rule.backend}, ${rule.origin}: ${rule.reason}`))));
 }
 
 function runView() {

@@ -149,10 +149,9 @@ TEST_F(Formats, ThePageWorksInChromium) {
   EXPECT_EQ(seen["filtered_ops"], json({"sqrt"}));
   EXPECT_EQ(seen["known_findings"], json({"exp-000003"}));
   EXPECT_EQ(seen["searched_findings"], json({"uniform-000002"}));
-  EXPECT_THAT(
-      seen["opened_findings"].get<std::string>(),
-      AllOf(HasSubstr("values = inf and elements >= 4"), HasSubstr("failed 40 of 40 inside"),
-            HasSubstr("nan (0x7fc00000)"), HasSubstr("</script><img src=x")));
+  EXPECT_THAT(seen["opened_findings"].get<std::string>(),
+              AllOf(HasSubstr("and elements >= 4"), HasSubstr("failed 40 of 40 inside"),
+                    HasSubstr("nan (0x7fc00000)"), HasSubstr("</script><img src=x")));
   EXPECT_EQ(seen["error_plots"], 6);
   EXPECT_EQ(seen["histogram_bars"].size(), 2);
   EXPECT_NEAR(seen["histogram_bars"][0].get<double>() / seen["histogram_bars"][1].get<double>(),
@@ -207,6 +206,19 @@ TEST(Diff, FollowsACauseToAnotherCaseAndDtype) {
   after.findings[0].seen_in.push_back(DType::float16);
   after.coverage[3].counts.failed = 3;
   EXPECT_THAT(changes(before, after), HasSubstr("SPREAD\n  mylib  sqrt  float16"));
+}
+
+TEST(Diff, OtherSeedsMayExplainAnOldFaultAnew) {
+  Report after = baseline();
+  after.findings[0].id = "sqrt-abcdef";
+  after.findings[0].smallest.guard_start = true;
+  after.findings[0].region.pop_back();
+  EXPECT_THAT(changes(baseline(), after), HasSubstr("1 regression"));
+  after.seed = 1;
+  EXPECT_THAT(changes(baseline(), after),
+              AllOf(HasSubstr("perhaps an old fault"), HasSubstr("no regression")));
+  after.coverage[0].counts = {.passed = 20, .failed = 80};
+  EXPECT_THAT(changes(baseline(), after), HasSubstr("1 regression"));
 }
 
 TEST(Diff, SeesSupportLostInWholeOrInPart) {
