@@ -36,7 +36,7 @@ class Export : public ::testing::Test, protected Workspace {
 
   /// With `variables` set, and nothing of opconform on its path.
   Outcome run_script(const std::string& python, std::vector<std::string> variables = {}) const {
-    variables.insert(variables.begin(), "env");
+    variables.insert(variables.begin(), {"env", "OPENBLAS_NUM_THREADS=1"});
     variables.insert(variables.end(), {python, "-B", "exported/reproduce.py"});
     return execute(variables);
   }

@@ -115,12 +115,21 @@ TEST_F(Formats, ARunThatJudgedNothingIsNoSuccess) {
 }
 
 TEST_F(Formats, MarkdownKeepsABackendsWordsAsText) {
-  EXPECT_THAT(rendered_summary(),
-              AllOf(HasSubstr("2 new findings, 1 known, 1 unmet gate"),
-                    HasSubstr("<td><code>sqrt-000001</code></td>"), HasSubstr("Stale rule"),
-                    HasSubstr("the time budget ran out"), HasSubstr("&lt;img src=x"),
-                    Not(HasSubstr("<img")), Not(HasSubstr("<a ")), Not(HasSubstr("<h1")),
-                    Not(HasSubstr("<strong>b"))));
+  EXPECT_THAT(
+      rendered_summary(),
+      AllOf(HasSubstr("2 new findings, 1 known, 1 unmet gate"),
+            HasSubstr("<td><code>sqrt-000001</code></td>"), HasSubstr("the time budget ran out"),
+            HasSubstr("&lt;img src=x"), Not(HasSubstr("<img")), Not(HasSubstr("<a ")),
+            Not(HasSubstr("<h1")), Not(HasSubstr("<strong>b"))));
+}
+
+TEST_F(Formats, OnlyAWholeRunCallsARuleStale) {
+  EXPECT_THAT(rendered_summary(), Not(HasSubstr("Stale rule")));
+  Report whole = sample_report();
+  whole.cut_short.clear();
+  publish(whole);
+  EXPECT_THAT(rendered_summary(), AllOf(HasSubstr("Stale rule"), Not(HasSubstr("<img"))));
+  EXPECT_THAT(use_page()["warnings"].get<std::string>(), HasSubstr("1 stale rule"));
 }
 
 TEST_F(Formats, MarkdownFitsAStepSummary) {

@@ -21,7 +21,7 @@ def assign(x: Any) -> Any:
     if _FIXED:
         return x.copy()
     flat = np.lib.stride_tricks.as_strided(x, (x.size,), (x.itemsize,))
-    return flat.reshape(x.shape) + x.dtype.type(0)
+    return np.asarray(flat.reshape(x.shape) + x.dtype.type(0))
 
 
 def sqrt(x: Any) -> Any:
