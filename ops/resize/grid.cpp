@@ -40,9 +40,8 @@ void read_region(const Call& call, const std::vector<size_t>& listed,
 /// Gives all the listed axes the least of their scales, or the greatest.
 void keep_aspect_ratio(const std::vector<size_t>& listed, bool least,
                        std::vector<ResizedAxis>& axes) {
-  const auto [low, high] = std::ranges::minmax(listed, {}, [&](size_t axis) {
-    return axes[axis].extent > 0 ? axes[axis].scale() : least ? infinity : -infinity;
-  });
+  const auto [low, high] =
+      std::ranges::minmax(listed, {}, [&](size_t axis) { return axes[axis].scale(); });
   const ResizedAxis model = axes[least ? low : high];
   for (const size_t axis : listed) {
     axes[axis].gain = model.gain;
@@ -132,7 +131,10 @@ Grid::Grid(const Call& call)
 
   const std::string& policy = call.text("keep_aspect_ratio_policy");
   const bool rounds = sizes != nullptr;
-  if (rounds && policy != "stretch") keep_aspect_ratio(listed, policy == "not_larger", axes);
+  if (rounds && policy != "stretch") {
+    for (const size_t axis : listed) call.require(axes[axis].extent > 0, "C8");
+    keep_aspect_ratio(listed, policy == "not_larger", axes);
+  }
   const Shape shape = shape_in<Number>(axes, rounds, false);
   for (size_t i = 0; i < axes.size(); ++i) axes[i].output = shape[i];
   signature.outputs = {{x.dtype(), shape}};

@@ -148,7 +148,8 @@ void add_resize(Catalog& catalog) {
       {"C6", "each scale is positive, and no size is negative", break_target_sign},
       {"C7", "tf_crop_and_resize has a roi with two values for each of those axes",
        break_region_count},
-      {"C8", "roi and scales are finite, and an empty axis stays empty"},
+      {"C8",
+       "roi and scales are finite, and an empty axis stays empty and has no aspect ratio to keep"},
       {"C9", "the mode of bool and complex values is nearest, which is a limit of opconform"}};
   spec.features = resize_features();
   spec.draw = draw_resize;

@@ -199,6 +199,7 @@ double draw_sizes(Draw& draw, const std::vector<int>& listed, const std::vector<
     largest = std::max(largest, ratio);
   }
   draw.parameter(Tensor::list(DType::int64, sizes));
+  if (std::ranges::count(shape, 0) > 0) return growth;
   // Without axes, a policy scales the batch and the channels too, which few kernels can do.
   const bool usual = std::ssize(listed) < std::ssize(shape) || shape.size() < 3;
   if (!draw.where("keep_aspect_ratio_policy") && !draw.chance("may_keep_ratio", usual ? 0.8 : 0.08))
