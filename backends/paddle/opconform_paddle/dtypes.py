@@ -46,7 +46,9 @@ def to_carrier(array: Array) -> Array:
 
 
 def from_carrier(array: Array, name: str) -> Array:
-    return array.view(opconform.numpy_dtype(name)) if name in CARRIERS else array
+    """A result in another dtype than was promised stays as it is, for the judge to see."""
+    is_carried = array.dtype.name == CARRIERS.get(name)
+    return array.view(opconform.numpy_dtype(name)) if is_carried else array
 
 
 @contextmanager

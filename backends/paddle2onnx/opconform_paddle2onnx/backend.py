@@ -22,7 +22,7 @@ from opconform_paddle.eager import Eager
 from opconform_paddle.network import Network, Tensor
 from opconform_paddle.static import DIMS, Program
 
-from .exporter import Exporter
+from .exporter import Exporter, Lack
 from .runtime import Runtime
 
 _OPSETS = range(7, 22)
@@ -63,7 +63,7 @@ class _Pipeline:
         if typed_ops not in self._lacks:
             try:
                 return self._save_and_export(built, opset)
-            except NotImplementedError as lack:
+            except Lack as lack:
                 self._lacks[typed_ops] = str(lack)
         raise NotImplementedError(self._lacks[typed_ops])
 

@@ -24,9 +24,15 @@ _PR_SET_PDEATHSIG = 1
 _COMPLAINT = re.compile(r"\[ERROR\]\s*([^\n\x1b]+)")
 _LACK = re.compile(
     r"Due to the unsupported operators|Unsupported data type|Only support data type of \S+"
-    r"|(?<=\] )[^\[\]\n]+(?=\n.*There are unsupported features)"
+)
+_LIMIT = re.compile(
+    r"(?<=\] )[^\[\]\n]+(?=\n.*There are unsupported features)"
     r"|opset must >= \d+|it cannot be exported by Paddle2ONNX"
 )
+
+
+class Lack(NotImplementedError):
+    """Of an op or a dtype, whatever the shapes, the attributes and the opset."""
 
 
 def _serve(connection: Connection, log: int) -> None:
@@ -80,7 +86,9 @@ class Exporter:
     def _cause_of_death(self, exit_code: int) -> Exception:
         complaints = self.complaints()
         if lack := _LACK.search(complaints):
-            return NotImplementedError(f"Paddle2ONNX: {lack[0]}")
+            return Lack(f"Paddle2ONNX: {lack[0]}")
+        if limit := _LIMIT.search(complaints):
+            return NotImplementedError(f"Paddle2ONNX: {limit[0]}")
         if complaints and (exit_code >= 0 or exit_code == -signal.SIGABRT):
             return ValueError(complaints)
         end = signal.Signals(-exit_code).name if exit_code < 0 else f"status {exit_code}"
