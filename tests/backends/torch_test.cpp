@@ -25,7 +25,8 @@ TEST_F(Torch, EveryOpRunsAndEveryFindingIsKnown) {
   ASSERT_EQ(outcome.exit, 0) << outcome.output;
   for (const auto& cell : outcome.report["coverage"]) {
     if (cell["dtype"] != "float32" || cell["op"] == "paddle_arange") continue;
-    EXPECT_GT(cell["passed"], 20) << cell;
+    // Of some ops, such as resize, PyTorch has only a few forms.
+    EXPECT_GT(cell["passed"], 5) << cell;
   }
 }
 
