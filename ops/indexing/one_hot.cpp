@@ -65,7 +65,7 @@ void draw_one_hot(Draw& draw) {
   draw.parameter(std::move(depth));
   Tensor values(draw.dtype(), {2});
   for (int lane = 0; lane < values.lanes(); ++lane) {
-    const Number plain = 2 * lane < values.lanes() ? 0 : 1;
+    const Number plain = lane < values.lanes() / 2 ? 0 : 1;
     values.set(lane, draw.value({"off_and_on", -1, lane}, draw.dtype(), plain, [&] {
       return random.chance(0.4) ? plain : generators::any_value(random, draw.dtype());
     }));

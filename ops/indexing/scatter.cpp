@@ -87,6 +87,13 @@ void add_scatter(Catalog& catalog) {
                            "writes or reduces one update along an axis for each index"),
                  by_elements());
   elements.attributes.push_back({"axis", int64_t{0}});
+  elements.features.push_back({"narrower",
+                               "1 if indices is shorter than data along another axis, else 0",
+                               [](const Call& call) {
+                                 const size_t axis = axis_in(call.as_case(), 0);
+                                 return with_extent(call.input(0).shape(), axis, 0) !=
+                                        with_extent(call.input(1).shape(), axis, 0);
+                               }});
   catalog.add(std::move(elements));
 
   OpSpec tuples = scattering(

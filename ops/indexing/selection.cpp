@@ -105,8 +105,10 @@ OpSpec nonzero() {
           outputs[0].expect_integer(count * row++ + column, coordinate);
         ++column;
       }
-      for (size_t axis = place.size(); axis-- > 0 && ++place[axis] == x.shape()[axis];)
+      for (size_t axis = place.size(); axis-- > 0;) {
+        if (++place[axis] < x.shape()[axis]) break;
         place[axis] = 0;
+      }
     }
   };
   return spec;
