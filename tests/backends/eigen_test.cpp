@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <fstream>
-
+#include "tests/support/known_findings.hpp"
 #include "tests/support/program.hpp"
 
 namespace opconform::testing {
@@ -33,28 +32,12 @@ TEST(Eigen, SqrtOfInfinityIsFoundUnaided) { expect_found_in_one_packet("sqrt", "
 
 TEST(Eigen, ExpOfMinusInfinityIsFoundUnaided) { expect_found_in_one_packet("exp", "-inf"); }
 
-TEST(Eigen, EveryFindingIsKnown) {
-  const Outcome outcome = Workspace().run("eigen", {"--cases", "100", "--known", known_file()});
-  ASSERT_EQ(outcome.exit, 0) << outcome.output;
-  EXPECT_GT(outcome.report["summary"]["known"], 0);
-  EXPECT_GT(outcome.report["summary"]["passed"], 15'000);
+TEST(Eigen, EveryOpRunsAndEveryFindingIsKnown) {
+  expect_only_known_findings("eigen", known_file(), {"--cases", "40", "--where", "elements=..200"},
+                             89);
 }
 
-TEST(Eigen, EachKnownExampleFailsAndIsCoveredByARule) {
-  const Workspace workspace;
-  const json known = json::parse(std::ifstream(known_file()));
-  int examples = 0;
-  for (const json& rule : known["rules"]) {
-    if (!rule.contains("example")) continue;
-    SCOPED_TRACE(rule["reason"]);
-    const std::string example = workspace.write("example.json", rule["example"].dump());
-    const Outcome outcome = workspace.replay(example, "eigen", {"--known", known_file()});
-    EXPECT_EQ(outcome.exit, 0) << outcome.output;
-    EXPECT_EQ(outcome.findings(rule["op"]).size(), 1) << outcome.output;
-    ++examples;
-  }
-  EXPECT_GT(examples, 0);
-}
+TEST(Eigen, KnownExamplesAreCovered) { expect_known_examples("eigen", known_file(), 26); }
 
 TEST(Eigen, RejectsAnOptionThatItLacks) {
   const Outcome outcome = Workspace().run("eigen,device=0");

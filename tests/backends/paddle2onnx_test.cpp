@@ -15,11 +15,25 @@ class Paddle2Onnx : public ::testing::Test {
 
   const std::string python = ",python=" + library_python("paddle2onnx");
   const std::string paddle2onnx = "paddle2onnx" + python;
+  const std::string known_file = source_path("backends/paddle2onnx/known.json");
   Workspace workspace;
 };
 
-TEST_F(Paddle2Onnx, KnownExamplesAreCovered) {
-  expect_known_examples(paddle2onnx, source_path("backends/paddle2onnx/known.json"), 10);
+TEST_F(Paddle2Onnx, KnownExamplesAreCovered) { expect_known_examples(paddle2onnx, known_file, 85); }
+
+TEST_F(Paddle2Onnx, EveryOpIsExportedAndEveryFindingIsKnown) {
+  expect_only_known_findings(paddle2onnx, known_file,
+                             {"--dtype", "float32,bool", "--cases", "2", "--where", "rank=1..4",
+                              "extent=2..4", "values=1..3", "dims=static", "opset=21"},
+                             100);
+}
+
+TEST_F(Paddle2Onnx, ALimitOfOneCallDoesNotRuleOutTheOp) {
+  const Outcome outcome = workspace.run(
+      paddle2onnx, {"--op", "instance_norm", "--dtype", "float32", "--cases", "24", "--where",
+                    "rank=1..4", "extent=2..3", "values=1..3", "opset=21"});
+  EXPECT_THAT(outcome.output, HasSubstr("must be known"));
+  EXPECT_GT(outcome.report["summary"]["passed"], 4) << outcome.output;
 }
 
 TEST_F(Paddle2Onnx, Pad3dPassesAtEachOpsetThatHasIt) {

@@ -20,14 +20,13 @@ class Paddle : public ::testing::Test {
 };
 
 TEST_F(Paddle, EveryOpRunsAndEveryFindingIsKnown) {
-  const Outcome outcome =
-      workspace.run(paddle, {"--dtype", "float32", "--cases", "20", "--known", known_file,
-                             "--where", "rank=0..5", "extent=1..4", "values=0.25..1"});
-  ASSERT_EQ(outcome.exit, 0) << outcome.output;
-  for (const auto& cell : outcome.report["coverage"]) EXPECT_GT(cell["passed"], 0) << cell;
+  expect_only_known_findings(paddle, known_file,
+                             {"--dtype", "float32,int32,bool", "--cases", "8", "--where",
+                              "rank=0..5", "extent=1..4", "values=1..3"},
+                             140);
 }
 
-TEST_F(Paddle, KnownExamplesAreCovered) { expect_known_examples(paddle, known_file, 20); }
+TEST_F(Paddle, KnownExamplesAreCovered) { expect_known_examples(paddle, known_file, 105); }
 
 TEST_F(Paddle, TheArangeTablePassesOrSaysWhyItCannotRun) {
   const Outcome outcome = workspace.replay(source_path("examples/paddle/cases/arange"), paddle);
