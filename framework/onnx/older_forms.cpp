@@ -232,7 +232,8 @@ void undo_shape_bounds(Node& node) {
 }
 
 void undo_plain_constants(Node& node) {
-  require(node.find("value") != nullptr, "a value that is no tensor");
+  for (const ::onnx::AttributeProto& attribute : node.proto.attribute())
+    require(attribute.name() == "value", "a value that is no tensor");
 }
 
 /// For an input that may count from the end since opset 11.

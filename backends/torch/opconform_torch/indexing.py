@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -25,8 +26,11 @@ def _from_front(indices: Tensor, extent: int) -> Tensor:
     return torch.where(negative, indices + extent, indices) if negative.any() else indices
 
 
-def _on_a_copy(overwrite: Function) -> Function:
-    return lambda data, *operands, **keywords: overwrite(data.clone(), *operands, **keywords)
+def _declare_scatter(name: str, overwrite: Function) -> None:
+    def on_a_copy(data: Tensor, *operands: Tensor, **keywords: Any) -> Any:
+        return overwrite(data.clone(), *operands, **keywords)
+
+    declare(name, on_a_copy, tensors=3, in_place=overwrite)
 
 
 def gather(data: Tensor, indices: Tensor, *, axis: int = 0, kernel: str = "index_select") -> Tensor:
@@ -129,12 +133,9 @@ def unique(x: Tensor, *, axis: int | None = None, sorted: int = 1) -> tuple[Tens
 declare("gather", gather, tensors=2, variants={"kernel": ("index_select", "index")}, validates=True)
 declare("gather_elements", gather_elements, tensors=2, out=True, validates=True)
 declare("gather_nd", gather_nd, tensors=2)
-for _name, _overwrite in {
-    "scatter_elements": scatter_elements_,
-    "scatter_nd": scatter_nd_,
-    "tensor_scatter": tensor_scatter_,
-}.items():
-    declare(_name, _on_a_copy(_overwrite), tensors=3, in_place=_overwrite)
+_declare_scatter("scatter_elements", scatter_elements_)
+_declare_scatter("scatter_nd", scatter_nd_)
+_declare_scatter("tensor_scatter", tensor_scatter_)
 declare("one_hot", one_hot)
 declare("compress", compress, tensors=2)
 declare("nonzero", nonzero)
