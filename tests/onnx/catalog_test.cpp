@@ -211,6 +211,9 @@ TEST(Catalog, ReachesEveryCpuKernelOfOnnxRuntime) {
   OPCONFORM_NEED_LIBRARY("onnxruntime-cpp");
   std::set<std::string> unreached = cells_with_a_kernel();
   EXPECT_GT(unreached.size(), 700);
+  // These are registered, but the kernel then says itself that it does not support the dtype.
+  for (const DType dtype : dtypes::float8s())
+    unreached.erase(fmt::format("constant_of_shape {}", name(dtype)));
   // Most cells show at once; the others have a kernel for only a few of their calls.
   for (const char* cases : {"3", "100"}) {
     std::set<std::string> ops;
