@@ -113,7 +113,8 @@ TEST(OnnxOpTable, EveryOpExistsFromItsFirstOpsetWithTheInputsThatItsNodeGets) {
       }
       CallOf call(op.type);
       for (int i = 0; i < op.required_inputs + (op.type == std::string("Gemm")); ++i) {
-        call.list({1});
+        const bool is_scale = i == 1 && std::string_view(op.type).ends_with("uantizeLinear");
+        is_scale ? call.input<int64_t>(OC_INT64, {}, {1}) : call.list({1});
       }
       const Model model = call.model({.opset = opset, .empty_names = true});
       EXPECT_EQ(model.proto.graph().node(0).input_size(), schema->max_input());
@@ -225,7 +226,11 @@ TEST(OnnxOlderForms, AReductionOverNoAxesHasNoAxesAttribute) {
 TEST(OnnxOlderForms, SoftmaxKeepsItsMeaningWhereItUsedToFlatten) {
   EXPECT_EQ(CallOf("Softmax").list({1}).node({.opset = 12}), "x0 axis=0");
   EXPECT_EQ(CallOf("Softmax").matrix().node({.opset = 13}), "x0");
-  CallOf("Softmax").matrix().set("axis", 0).expect_unsupported(12, "other than the last");
+  EXPECT_EQ(CallOf("Softmax").matrix().set("axis", 0).node({.opset = 12}), "x0 axis=0");
+  CallOf("Softmax")
+      .input<float>(OC_FLOAT32, {1, 2}, {1, 2})
+      .set("axis", 0)
+      .expect_unsupported(12, "other than the last");
 }
 
 TEST(OnnxOlderForms, WhatAnOpsetCannotSayIsUnsupported) {
