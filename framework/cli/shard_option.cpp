@@ -16,9 +16,10 @@ constexpr int most_shards = 1'000'000;
 
 std::optional<int> whole_number(std::string_view text) {
   int number = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return error == std::errc() && stop == end && number >= 0 ? std::optional(number) : std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && stop == text.data() + text.size() && number >= 0
+             ? std::optional(number)
+             : std::nullopt;
 }
 
 std::optional<int> variable(const char* name) {

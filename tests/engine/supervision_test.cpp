@@ -93,10 +93,10 @@ TEST_F(Supervision, KeepsAndMarksAFailureThatNeedsEarlierCalls) {
   EXPECT_EQ(outcome.findings().at(0)["shrink"]["confirmed"], false);
 }
 
-TEST_F(Supervision, OutlinesVariantsAndRunsControls) {
+TEST_F(Supervision, ExplainsVariantsAndRunsControls) {
   const nlohmann::json finding =
       expect_finding("fail_when_old", "rejects_valid", "too old").findings().at(0);
-  EXPECT_EQ(finding["when"]["opset"], "18,13");
+  EXPECT_EQ(finding["when"]["opset"], "..18");
   EXPECT_EQ(finding["controls"]["eager"], "passed");
 }
 

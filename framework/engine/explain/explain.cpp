@@ -243,9 +243,11 @@ class Explainer {
       spec::Assessment assessment = assess(cell_->spec, call);
       if (!can_show_the_fault(call, assessment)) continue;
       const std::optional<bool> failed = prober_.fails(call, *cell_);
-      if (!failed && prober_.failed_elsewhere(call))
-        observations_.push_back({std::move(call), std::move(assessment), true, near, true});
-      if (!failed) return;
+      if (!failed) {
+        if (prober_.failed_elsewhere(call))
+          observations_.push_back({std::move(call), std::move(assessment), true, near, true});
+        return;
+      }
       observation = {std::move(call), std::move(assessment), *failed, near};
       if (*failed) break;
     }

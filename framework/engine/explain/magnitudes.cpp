@@ -100,7 +100,7 @@ class Side {
     return middle(end) == end.failing || middle(end) == *end.passing;
   }
 
-  void walk(auto rung, auto last, End& end, Run& run) const {
+  void walk(auto rung, const auto& last, End& end, Run& run) const {
     constexpr int passes_that_end_it = 4;
     for (int passes = 0; rung != last && passes < passes_that_end_it; ++rung) {
       const std::optional<bool> failed = fails(*rung);

@@ -4,11 +4,24 @@
 
 namespace opconform::engine {
 
+namespace {
+
+std::vector<Value> modes_of(const spec::Call& call) {
+  std::vector<Value> modes;
+  for (const spec::AttributeSpec& attribute : call.spec().attributes) {
+    if (!attribute.choices.empty()) modes.push_back(call.attribute(attribute.name));
+  }
+  return modes;
+}
+
+}  // namespace
+
 Prober::Prober(const Cell& cell, Examiner& examiner, const Finding& finding, const Regions& taken)
     : cell_(cell), examiner_(examiner), kind_(finding.failure.kind), taken_(taken) {
   const spec::Call call(cell.spec, finding.smallest);
   const spec::Assessment assessment = assess(cell.spec, finding.smallest);
   broken_ = assessment.broken;
+  modes_ = modes_of(call);
   deadly_ = deadly_regions_beside(taken, call, assessment);
   by_chance_ = fails_by_chance(call, kind_);
   outcomes_[fingerprint(finding.smallest)] = true;
@@ -46,8 +59,9 @@ std::optional<bool> Prober::run(const spec::Call& call, const spec::Assessment& 
   elements_left_ -= case_work(call.as_case(), assessment) + examiner_.further_work() - work_before;
   if (verdict.ended_worker) restarts_left_ -= verdict.failed_as(Kind::hang) ? 2 : 1;
   // A call that was free to be refused, or whose results are all unspecified, has shown nothing.
-  const bool vacuous =
-      is_of_values(kind_) && !cell_.spec.statistics && verdict.accuracy.judged_elements == 0;
+  // In another mode it has shown that the fault is not there, which keeps modes apart.
+  const bool vacuous = is_of_values(kind_) && !cell_.spec.statistics &&
+                       verdict.accuracy.judged_elements == 0 && modes_of(call) == modes_;
   if (verdict.passed()) return vacuous ? std::nullopt : std::optional(false);
   if (!verdict.failure) return std::nullopt;
   const Kind kind = verdict.failure->kind;

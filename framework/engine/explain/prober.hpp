@@ -41,6 +41,7 @@ class Prober {
   Kind kind_;
   const Regions& taken_;
   const spec::Rule* broken_;
+  std::vector<Value> modes_;
   Regions deadly_;
   bool by_chance_;
   int restarts_left_ = 0;
