@@ -32,7 +32,7 @@ const dnnl::engine& cpu() {
 void add_op(const oc_setup& setup, const char* op, uint64_t dtypes, abi::Kernel kernel,
             uint32_t abilities) {
   abi::add_op(setup, op, dtypes, abilities, [run = std::move(kernel)](const abi::Call& call) {
-    call.expected();
+    call.expected();  // It refuses a replayed call that is invalid.
     support_only_empty_batches(call.raw());
     try {
       run(call);

@@ -11,6 +11,17 @@ CLBlastTranspose transposition(const Gemm::Operand& operand) {
 
 size_t size(int64_t value) { return static_cast<size_t>(value); }
 
+/// CLBlast loads vectors, as OpenCL lets it, and a buffer over the worker's memory is only as
+/// aligned as that memory. Memory that is aligned stays between its guard pages.
+Argument aligned(const Argument& argument, size_t alignment, std::vector<std::byte>& room) {
+  if (reinterpret_cast<uintptr_t>(argument.bytes.data()) % alignment == 0) return argument;
+  room.resize(argument.bytes.size() + alignment);
+  const size_t skip = alignment - reinterpret_cast<uintptr_t>(room.data()) % alignment;
+  const auto copy = std::span(room).subspan(skip, argument.bytes.size());
+  std::ranges::copy(argument.bytes, copy.begin());
+  return {argument.use, copy};
+}
+
 /// The batched routine has kernels of its own, so a single product goes to the plain one.
 template <class Real>
 CLBlastStatusCode call_routine(auto single, auto batched, const Gemm& gemm, Device::Handles handles,
@@ -43,7 +54,12 @@ void ClBlast::multiply(const abi::Call& call, const Gemm& gemm) {
   if (gemm.depth == 0) throw abi::Unsupported("CLBlast takes no dimension of 0");
   // Any call may be the first to need one of its kernels.
   call.pause_clock(true);
-  device_.run({gemm.left.memory, gemm.right.memory, gemm.result}, [&](Device::Handles handles) {
+  const size_t alignment = device_.info<cl_uint>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8;
+  std::array<std::vector<std::byte>, 3> rooms;
+  const Argument left = aligned(gemm.left.memory, alignment, rooms[0]);
+  const Argument right = aligned(gemm.right.memory, alignment, rooms[1]);
+  const Argument result = aligned(gemm.result, alignment, rooms[2]);
+  device_.run({left, right, result}, [&](Device::Handles handles) {
     const CLBlastStatusCode status =
         gemm.dtype == OC_FLOAT32
             ? call_routine<float>(OPCONFORM_FROM(*library_, CLBlastSgemm),
@@ -56,6 +72,8 @@ void ClBlast::multiply(const abi::Call& call, const Gemm& gemm) {
       throw std::runtime_error("CLBlast gave status " + std::to_string(status));
     }
   });
+  std::memmove(const_cast<std::byte*>(gemm.result.bytes.data()), result.bytes.data(),
+               result.bytes.size());
 }
 
 }  // namespace opconform::device

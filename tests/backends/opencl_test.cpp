@@ -48,10 +48,17 @@ TEST(OpenCl, KernelsHaveNoFinding) {
 
 TEST(OpenCl, ClBlastIsReachedAndHasNoFinding) {
   const Outcome outcome =
-      Workspace().run("opencl", {"--op", "gemm", "--dtype", "float32", "--cases", "50", "--where",
+      Workspace().run("opencl", {"--op", "gemm", "--dtype", "float64", "--cases", "50", "--where",
                                  "library=clblast", "extent=..40"});
   ASSERT_EQ(outcome.exit, 0) << outcome.output;
   EXPECT_GT(outcome.report["summary"]["passed"], 35) << outcome.output;
+}
+
+TEST(OpenCl, ClBlastGetsAlignedBuffers) {
+  const Outcome outcome =
+      Workspace().run("opencl", {"--op", "gemm", "--dtype", "float64", "--cases", "20", "--where",
+                                 "library=clblast", "extent=16", "layout=misaligned"});
+  EXPECT_EQ(outcome.exit, 0) << outcome.output;
 }
 
 TEST(OpenCl, ExpIsFiniteUpToTheThreshold) {
