@@ -54,7 +54,7 @@ std::string python_tuple(const Shape& numbers) {
 std::string python_number(Number value, DType dtype) {
   if (std::isnan(value)) return "np.nan";
   if (std::isinf(value)) return value < 0 ? "-np.inf" : "np.inf";
-  const std::string text = to_text(value, dtype);
+  std::string text = to_text(value, dtype);
   if (is_integral(dtype)) return text;
   // Python reads a double first, and rounding twice can end on a neighbour.
   const double as_read = std::strtod(text.c_str(), nullptr);

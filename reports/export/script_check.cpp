@@ -31,7 +31,7 @@ std::string exact_text(Number value, DType dtype) {
 
 std::string is_exactly(Number expected, DType dtype, bool sign_matters) {
   if (std::isnan(expected)) return "np.isnan(got)";
-  const std::string equal = "got == " + exact_text(expected, dtype);
+  std::string equal = "got == " + exact_text(expected, dtype);
   if (!sign_matters) return equal;
   return fmt::format("{} and {}np.signbit(got)", equal, std::signbit(expected) ? "" : "not ");
 }
