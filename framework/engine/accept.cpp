@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <set>
 
+#include "framework/spec/features.hpp"
+
 namespace opconform::engine {
 namespace {
 
 /// A glob that matches the name which the backend declares, and no other.
 std::string backend_glob(std::string_view name) {
   // The second backend of one name is reported as "name#2".
-  if (const size_t mark = name.rfind('#'); mark != std::string_view::npos &&
+  if (const size_t mark = name.rfind('#');
+      mark != std::string_view::npos &&
       name.find_first_not_of("0123456789", mark + 1) == std::string_view::npos)
     name = name.substr(0, mark);
   std::string glob;
@@ -27,11 +30,13 @@ Conditions region_of_one_case(const Finding& finding) {
   Conditions region{Condition::parse("dtype", name(finding.dtype))};
   if (const auto data = finding.smallest.data_inputs(); !data.empty()) {
     const Shape& shape = data[0]->tensor.shape();
-    region.push_back(Condition::parse("shape", shape.empty() ? "scalar" : fmt::to_string(fmt::join(shape, "x"))));
+    region.push_back(Condition::parse(
+        "shape", shape.empty() ? "scalar" : fmt::to_string(fmt::join(shape, "x"))));
   }
   for (const auto& [attribute, value] : finding.smallest.attributes) {
     const auto* text = std::get_if<std::string>(&value);
-    const bool is_word = text != nullptr && !text->empty() && text->find_first_of(",.") == std::string::npos;
+    const bool is_word =
+        text != nullptr && !text->empty() && text->find_first_of(",.") == std::string::npos;
     if (is_word && attribute != "dtype") region.push_back(Condition::parse(attribute, *text));
     if (const auto* number = std::get_if<int64_t>(&value))
       region.push_back(Condition::parse(attribute, fmt::to_string(*number)));
@@ -41,7 +46,7 @@ Conditions region_of_one_case(const Finding& finding) {
 
 /// With room for what other seeds will meet. There is none for an error that is no near miss, or
 /// that an allowance explains: cancellation can make that any number of ULP, and the kind
-/// `inaccurate` already holds it to what the allowance permits.
+/// `inaccurate` already holds it to what the allowances permit.
 std::optional<double> ceiling_for(const Finding& finding) {
   const Failure& failure = finding.failure;
   if (!finding.worst_ulps) return std::nullopt;
@@ -58,7 +63,8 @@ std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
   std::set<Kind> kinds(finding.other_kinds.begin(), finding.other_kinds.end());
   kinds.insert(finding.failure.kind);
   // Stale memory can hold anything, and some plainly wrong results land near the right ones.
-  if (kinds.contains(Kind::nondeterministic)) kinds.insert({Kind::wrong_value, Kind::unwritten_output});
+  if (kinds.contains(Kind::nondeterministic))
+    kinds.insert({Kind::wrong_value, Kind::unwritten_output});
   if (has_ceiling) kinds.insert(Kind::wrong_value);
   if (kinds.contains(Kind::wrong_value)) kinds.insert(Kind::inaccurate);
   kinds.erase(finding.failure.kind);
@@ -71,7 +77,8 @@ std::string placeholder_reason(const Finding& finding) {
   const Failure& failure = finding.failure;
   std::string symptom = failure.message.substr(0, failure.message.find('\n'));
   if (symptom.empty() && !failure.mismatches.empty())
-    symptom = fmt::format("expected {}, got {}", failure.mismatches[0].expected, failure.mismatches[0].got);
+    symptom = fmt::format("expected {}, got {}", failure.mismatches[0].expected,
+                          failure.mismatches[0].got);
   return fmt::format("Accepted as {}, cause not yet known: {:.200}", finding.id, symptom);
 }
 
@@ -79,14 +86,31 @@ std::string placeholder_reason(const Finding& finding) {
 
 KnownRule rule_for(const Finding& finding) {
   const std::optional<double> ceiling = ceiling_for(finding);
-  return {.backend = backend_glob(finding.backend),
-          .op = finding.smallest.op,
-          .kinds = kinds_for(finding, ceiling.has_value()),
-          .conditions = finding.replayed_from.empty() ? finding.region : region_of_one_case(finding),
-          .max_ulps = ceiling,
-          .reason = placeholder_reason(finding),
-          .example = finding.smallest,
-          .other_regions = finding.other_regions};
+  return {
+      .backend = backend_glob(finding.backend),
+      .op = finding.smallest.op,
+      .kinds = kinds_for(finding, ceiling.has_value()),
+      .conditions = finding.replayed_from.empty() ? finding.region : region_of_one_case(finding),
+      .max_ulps = ceiling,
+      .reason = placeholder_reason(finding),
+      .example = finding.smallest,
+      .other_regions = finding.other_regions};
+}
+
+void keep_within(const std::vector<std::string>& where, const spec::OpSpec& spec, KnownRule& rule) {
+  const spec::Call call(spec, *rule.example);
+  const spec::Assessment assessment = assess(spec, *rule.example);
+  for (const std::string_view text : where) {
+    const size_t equals = text.find('=');
+    const Condition condition = Condition::parse(text.substr(0, equals), text.substr(equals + 1));
+    // The op may lack the feature, and a scalar has no extent.
+    if (!holds(condition, spec::Quantifier::some, call, assessment)) continue;
+    const auto add_to = [&](Conditions& region) {
+      if (find_condition(region, condition.feature) == nullptr) region.push_back(condition);
+    };
+    add_to(rule.conditions);
+    std::ranges::for_each(rule.other_regions, add_to);
+  }
 }
 
 bool cover_the_same(const KnownRule& left, const KnownRule& right) {

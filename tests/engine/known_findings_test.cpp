@@ -98,6 +98,13 @@ TEST_F(Accepting, MakesOtherSeedsPassAndLeavesLaterFaultsRed) {
     EXPECT_EQ(run(three_bugs + later).exit, 1) << later;
 }
 
+TEST_F(Accepting, ClaimsNothingOutsideWhatWasTried) {
+  ASSERT_EQ(run("exp_8_ulp_off", {"--where", "rank=4"}).exit, 1);
+  ASSERT_EQ(accept().exit, 0);
+  EXPECT_EQ(run("exp_8_ulp_off", {"--where", "rank=4"}).exit, 0);
+  EXPECT_EQ(run("exp_8_ulp_off", {"--where", "rank=2"}).exit, 1);
+}
+
 TEST_F(Accepting, GivesANearMissACeiling) {
   ASSERT_EQ(run("exp_8_ulp_off").exit, 1);
   ASSERT_EQ(accept().exit, 0);

@@ -29,10 +29,13 @@ class AcceptCommand : public Command {
     if (std::filesystem::exists(known_)) present = reports::read_known_file(known_);
     std::vector<KnownRule> added;
     std::string lines;
-    for (Finding& finding : chosen_findings()) {
+    const Report report = reports::read_report(report_);
+    for (Finding& finding : chosen_findings(report)) {
       spec::normalize(context.catalog, finding.smallest);
       KnownRule rule = engine::rule_for(finding);
-      if (std::ranges::any_of(present, [&](const KnownRule& each) { return engine::cover_the_same(each, rule); }))
+      engine::keep_within(report.where, context.catalog.named(rule.op), rule);
+      if (std::ranges::any_of(
+              present, [&](const KnownRule& each) { return engine::cover_the_same(each, rule); }))
         continue;
       rule.reason = reason_.value_or(rule.reason);
       lines += fmt::format("  {}  {}  {}\n", finding.id, name(finding.failure.kind),
@@ -41,14 +44,14 @@ class AcceptCommand : public Command {
       added.push_back(std::move(rule));
     }
     reports::add_known_rules(known_, added);
-    fmt::print("{}", reports::printable(fmt::format("{}added {} rule{} to {}\n", lines, added.size(),
-                                                    added.size() == 1 ? "" : "s", known_)));
+    fmt::print("{}",
+               reports::printable(fmt::format("{}added {} rule{} to {}\n", lines, added.size(),
+                                              added.size() == 1 ? "" : "s", known_)));
     return Exit::clean;
   }
 
  private:
-  std::vector<Finding> chosen_findings() const {
-    Report report = reports::read_report(report_);
+  std::vector<Finding> chosen_findings(Report report) const {
     if (report.shard.is_partial()) {
       throw InputError(fmt::format("{} is shard {}/{}; merge the shards, and accept the whole",
                                    report_, report.shard.index, report.shard.count));
@@ -63,7 +66,8 @@ class AcceptCommand : public Command {
         reject_name("new finding", glob, ids);
     }
     std::erase_if(report.findings, [&](const Finding& finding) {
-      return std::ranges::none_of(ids_, [&](const std::string& glob) { return matches_glob(glob, finding.id); });
+      return std::ranges::none_of(
+          ids_, [&](const std::string& glob) { return matches_glob(glob, finding.id); });
     });
     return std::move(report.findings);
   }
