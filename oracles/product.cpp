@@ -36,7 +36,8 @@ Acceptable Product::acceptable(const FloatFormat& format) const {
   if (nan_) return Acceptable::exactly(not_a_number);
   const double roundoff = working_.unit_roundoff() + std::numeric_limits<Number>::epsilon();
   const double first_order = static_cast<double>(std::max<int64_t>(inexact_ - 1, 0)) * roundoff;
-  const double relative = first_order < 0.5 ? first_order / (1 - first_order) : std::exp(first_order);
+  const double relative =
+      first_order < 0.5 ? first_order / (1 - first_order) : std::exp(first_order);
   const bool may_underflow = decay_ * (1 - first_order) < working_.min_normal || flushable_;
   if (infinite_) {
     return zero_ || may_underflow ? Acceptable::anything()

@@ -82,7 +82,8 @@ std::vector<Requirement> read_required_file(const std::filesystem::path& path) {
     line.allow_only({"backend", "op", "dtypes"});
     const auto backend = line.find("backend");
     for (const std::string& op : split(as_text(line["op"]), ','))
-      required.push_back({backend ? backend->text() : "*", op, split(as_text(line["dtypes"]), ',')});
+      required.push_back(
+          {backend ? backend->text() : "*", op, split(as_text(line["dtypes"]), ',')});
   }
   return required;
 }

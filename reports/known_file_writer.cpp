@@ -19,7 +19,8 @@ struct ListEnd {
 
 /// Just past the token or comment that starts at `place`, in text that has been parsed as JSON.
 size_t end_of_token(std::string_view text, size_t place) {
-  if (text.substr(place, 2) == "//") return std::min(text.find_first_of("\r\n", place), text.size());
+  if (text.substr(place, 2) == "//")
+    return std::min(text.find_first_of("\r\n", place), text.size());
   if (text.substr(place, 2) == "/*") return text.find("*/", place + 2) + 2;
   if (text[place] != '"') return place + 1;
   while (text[++place] != '"') place += text[place] == '\\' ? 1 : 0;
@@ -34,7 +35,8 @@ ListEnd find_end_of_rules(std::string_view text) {
     end = end_of_token(text, place);
     const char first = text[place];
     if (std::string_view(" \t\r\n/").find(first) != std::string_view::npos) continue;
-    if (first == '"' && depth == 1) under_rules = Json::parse(text.substr(place, end - place)) == "rules";
+    if (first == '"' && depth == 1)
+      under_rules = Json::parse(text.substr(place, end - place)) == "rules";
     if (first == '[' || first == '{') ++depth;
     if ((first == ']' || first == '}') && --depth == 1 && first == ']' && under_rules)
       return {previous_end, place};
@@ -67,7 +69,8 @@ std::string rule_text(const KnownRule& rule, const std::string& newline) {
   if (rule.max_ulps) head["max_ulps"] = *rule.max_ulps;
   std::vector<Json> lines{head, {{"when", region_json(rule.conditions)}}};
   if (!rule.other_regions.empty()) lines.emplace_back();
-  for (const Conditions& region : rule.other_regions) lines.back()["or_when"].push_back(region_json(region));
+  for (const Conditions& region : rule.other_regions)
+    lines.back()["or_when"].push_back(region_json(region));
   lines.push_back({{"reason", rule.reason}});
   if (rule.example) lines.push_back({{"example", to_json(*rule.example)}});
 

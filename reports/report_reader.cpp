@@ -154,8 +154,8 @@ static void read(const Field& field, Finding& finding) {
   read_if_given(field, "inside", finding.inside);
   read_if_given(field, "outside", finding.outside);
   read_if_given(field, "sharp", finding.sharp);
-read_if_given(field, "block", finding.block);
-read_if_given(field, "other_kinds", finding.other_kinds);
+  read_if_given(field, "block", finding.block);
+  read_if_given(field, "other_kinds", finding.other_kinds);
   read_if_given(field, "worst_ulps", finding.worst_ulps);
   read_if_given(field, "any", finding.indifferent);
   read_if_given(field, "failures", finding.failures);

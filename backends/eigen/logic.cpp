@@ -11,7 +11,8 @@ void isinf(const abi::Call& call) {
     throw abi::Unsupported("Eigen's isInf finds both infinities");
   }
   run_elementwise(call, [](const std::vector<Dense>& in, const Dense& result) {
-    Floats::dispatch(in[0].dtype(), [&]<class T>(T) { assign(result, as_array<T>(in[0]).isInf()); });
+    Floats::dispatch(in[0].dtype(),
+                     [&]<class T>(T) { assign(result, as_array<T>(in[0]).isInf()); });
   });
 }
 

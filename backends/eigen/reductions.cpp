@@ -1,6 +1,6 @@
-#include "reduced_axes.hpp"
 #include "movement.hpp"
 #include "ops.hpp"
+#include "reduced_axes.hpp"
 #include "scalar_types.hpp"
 #include "tensor_maps.hpp"
 
@@ -9,7 +9,6 @@ namespace {
 
 using Summable = Floats::With<int32_t, int64_t, uint32_t, uint64_t>;
 using Ordered = Summable::With<int8_t, uint8_t, bool>;
-
 
 /// Eigen picks its vectorised reducers only when the axis is known at compile time.
 using SecondAxis = Eigen::IndexList<Eigen::type2index<1>>;
@@ -34,7 +33,6 @@ Dense reduce_axis(const Dense& input, size_t axis, auto reducer, void* memory = 
   });
   return result;
 }
-
 
 /// Neighbouring axes that are both reduced, or both kept, count as one.
 struct MergedAxes {

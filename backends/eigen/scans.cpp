@@ -36,7 +36,8 @@ void add_position(const oc_setup& setup, const char* op, auto position) {
     const Fold fold = input.around(axis);
     TensorMap<int64_t, 2> output(static_cast<int64_t*>(expected_output(call).data()), fold.outer,
                                  fold.inner);
-    Scalars::dispatch(input.dtype(), [&]<class T>(T) { output = position(folded<T>(input, axis)); });
+    Scalars::dispatch(input.dtype(),
+                      [&]<class T>(T) { output = position(folded<T>(input, axis)); });
   });
 }
 

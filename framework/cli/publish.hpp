@@ -6,6 +6,7 @@
 namespace opconform::cli {
 
 /// Prints the report, writes it into `folder` if there is one, and gives its verdict.
-Exit publish(const Report& report, const Context& context, const std::optional<std::string>& folder);
+Exit publish(const Report& report, const Context& context,
+             const std::optional<std::string>& folder);
 
 }  // namespace opconform::cli

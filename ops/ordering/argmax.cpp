@@ -16,7 +16,8 @@ Signature index_signature(const Call& call) {
 void expect_indices(const Call& call, Output& output, bool largest) {
   const Rows rows = rows_of(call);
   if (rows.length() == 0) return output.unspecified(output.size());
-  Ranking ranking(call, {.descending = largest, .last_first = call.integer("select_last_index") != 0});
+  Ranking ranking(call,
+                  {.descending = largest, .last_first = call.integer("select_last_index") != 0});
   std::vector<int64_t> got(1);
   for (int64_t number = 0; number < rows.count(); ++number) {
     ranking.rank(rows[number], 1);
@@ -89,9 +90,10 @@ void add_argmax(Catalog& catalog) {
   catalog.add(index_op("argmax", "ArgMax", "the index of the maximum along an axis", true));
   catalog.add(index_op("argmin", "ArgMin", "the index of the minimum along an axis", false));
 
-  OpSpec hardmax = along_axis(
-      onnx_op("hardmax", "Hardmax", "1 at the first maximum along an axis, else 0", dtypes::floats()),
-      "input", -1);
+  OpSpec hardmax =
+      along_axis(onnx_op("hardmax", "Hardmax", "1 at the first maximum along an axis, else 0",
+                         dtypes::floats()),
+                 "input", -1);
   hardmax.verdict =
       "Exact. Zeros of both signs may or may not count as equal. A row with a NaN is unspecified.";
   hardmax.draw = [](Draw& draw) { draw_rows(draw, -1, true); };

@@ -60,7 +60,8 @@ void Ranking::rank(const Row& row, int64_t count) {
     std::sort(entries_.begin(), end);
   }
   places_.clear();
-  for (auto entry = entries_.begin(); entry != end; ++entry) places_.push_back(std::abs(entry->second));
+  for (auto entry = entries_.begin(); entry != end; ++entry)
+    places_.push_back(std::abs(entry->second));
 }
 
 bool Ranking::are_distinct_places(const std::vector<int64_t>& places) const {
@@ -84,10 +85,13 @@ void Ranking::adopt(const std::vector<int64_t>& places) {
   };
   const bool zeros_differ =
       any_in_row(row_, [&](int64_t i) { return is_like_zero(i) && data_.real(i) != 0; }) ||
-      (any_in_row(row_, [&](int64_t i) { return data_.real(i) == 0 && std::signbit(data_.real(i)); }) &&
-       any_in_row(row_, [&](int64_t i) { return data_.real(i) == 0 && !std::signbit(data_.real(i)); }));
+      (any_in_row(row_,
+                  [&](int64_t i) { return data_.real(i) == 0 && std::signbit(data_.real(i)); }) &&
+       any_in_row(row_,
+                  [&](int64_t i) { return data_.real(i) == 0 && !std::signbit(data_.real(i)); }));
   std::vector<int64_t> ordered = places;
-  if (!order_.sorted) std::ranges::sort(ordered, {}, [&](int64_t place) { return entry_at(place); });
+  if (!order_.sorted)
+    std::ranges::sort(ordered, {}, [&](int64_t place) { return entry_at(place); });
   const auto interchangeable = [&](int64_t got, int64_t ideal) {
     return got == ideal || (!order_.stable && key_of(row_[got]) == key_of(row_[ideal])) ||
            (zeros_differ && is_like_zero(row_[got]) && is_like_zero(row_[ideal]));

@@ -56,7 +56,8 @@ void draw_topk(Draw& draw) {
     Random& random = draw.random();
     if (random.chance(0.03)) return int64_t{0};
     return random.among<int64_t>({1, extent, std::max<int64_t>(extent - 1, 1), random.between(2, 8),
-                                  random.between(1, extent + 1), random.between(1, extent / 16 + 1)});
+                                  random.between(1, extent + 1),
+                                  random.between(1, extent / 16 + 1)});
   });
   draw.parameter(Tensor::list(DType::int64, {k}));
   draw.flag("largest", true);
@@ -66,7 +67,8 @@ void draw_topk(Draw& draw) {
 
 bool break_k(Draw& draw) {
   const Shape& shape = draw.call().inputs[0]->tensor.shape();
-  draw.call().inputs[1]->tensor.set(0, draw.chance("negative_k", 0.3) ? -1 : std::ranges::max(shape) + 1);
+  draw.call().inputs[1]->tensor.set(
+      0, draw.chance("negative_k", 0.3) ? -1 : std::ranges::max(shape) + 1);
   return true;
 }
 
@@ -85,9 +87,11 @@ OpSpec ordering_op(OpSpec spec) {
 }  // namespace
 
 void add_sort(Catalog& catalog) {
-  OpSpec topk = ordering_op(onnx_op(
-      "topk", "TopK", "the k largest or smallest elements along an axis, and their indices", dtypes::numbers()));
-  topk.verdict += "Under the allowance nondeterministic, so may equal elements. k = 0 may be refused.";
+  OpSpec topk = ordering_op(
+      onnx_op("topk", "TopK", "the k largest or smallest elements along an axis, and their indices",
+              dtypes::numbers()));
+  topk.verdict +=
+      "Under the allowance nondeterministic, so may equal elements. k = 0 may be refused.";
   topk.inputs.push_back({"k", Role::parameter});
   topk.attributes.push_back(AttributeSpec::flag("largest", true));
   topk.attributes.push_back(AttributeSpec::flag("sorted", true));
@@ -103,9 +107,9 @@ void add_sort(Catalog& catalog) {
   };
   catalog.add(std::move(topk));
 
-  OpSpec sort = ordering_op(other_op("sort", "Array API sort and argsort",
-                                     "the elements in order along an axis, and optionally their indices",
-                                     dtypes::numbers()));
+  OpSpec sort = ordering_op(other_op(
+      "sort", "Array API sort and argsort",
+      "the elements in order along an axis, and optionally their indices", dtypes::numbers()));
   sort.verdict += "Unless stable, so may equal elements.";
   sort.attributes.push_back(AttributeSpec::flag("descending", false));
   sort.attributes.push_back(AttributeSpec::flag("stable", true));
@@ -122,8 +126,9 @@ void add_sort(Catalog& catalog) {
     return signature;
   };
   sort.reference = [](const Call& call, Outputs outputs) {
-    expect_in_order(call, outputs,
-                    {.descending = call.integer("descending") != 0, .stable = call.integer("stable") != 0});
+    expect_in_order(
+        call, outputs,
+        {.descending = call.integer("descending") != 0, .stable = call.integer("stable") != 0});
   };
   catalog.add(std::move(sort));
 }

@@ -7,7 +7,8 @@ std::vector<bool> reduced_axes(const Call& call) {
   const Tensor* axes = call.optional_input(1);
   call.require(axes == nullptr || (axes->dtype() == DType::int64 && axes->rank() == 1), "C1");
   if (axes != nullptr && axes->size() > 0) return listed_axes(call, axes->integers());
-  std::vector<bool> reduced(call.input(0).shape().size(), call.integer("noop_with_empty_axes") == 0);
+  std::vector<bool> reduced(call.input(0).shape().size(),
+                            call.integer("noop_with_empty_axes") == 0);
   return reduced;
 }
 

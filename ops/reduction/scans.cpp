@@ -8,8 +8,8 @@ namespace {
 
 Rows scanned_rows(const Call& call) {
   const Tensor& given = call.input(1);
-  call.require(given.rank() == 0 && (given.dtype() == DType::int32 || given.dtype() == DType::int64),
-               "C1");
+  call.require(
+      given.rank() == 0 && (given.dtype() == DType::int32 || given.dtype() == DType::int64), "C1");
   const auto axis = oracles::resolve_axis(given.integers()[0], call.input(0).rank());
   call.require(axis.has_value(), "C2");
   return {call.input(0).shape(), *axis};
@@ -64,7 +64,8 @@ void draw_scan(Draw& draw, bool multiplies) {
   const int64_t terms = terms_along(shape, {axis});
   draw.data(shape, {.terms = terms, .never_sparse = multiplies});
   if (multiplies) tame_factors(draw, terms);
-  draw.parameter(Tensor::scalar(draw.dtype_among("axis_dtype", {DType::int64, DType::int32}), axis));
+  draw.parameter(
+      Tensor::scalar(draw.dtype_among("axis_dtype", {DType::int64, DType::int32}), axis));
   draw.flag("exclusive", false);
   draw.flag("reverse", false);
 }
@@ -79,7 +80,8 @@ OpSpec scan_op(const char* name, const char* onnx_name, const char* summary, boo
   OpSpec spec = onnx_op(name, onnx_name, summary, dtypes::floats() + dtypes::wide_integers());
   spec.verdict = multiplies ? oracles::product_verdict : oracles::sum_verdict;
   spec.inputs = {{"x"}, {"axis", Role::parameter}};
-  spec.attributes = {AttributeSpec::flag("exclusive", false), AttributeSpec::flag("reverse", false)};
+  spec.attributes = {AttributeSpec::flag("exclusive", false),
+                     AttributeSpec::flag("reverse", false)};
   spec.rules = {{"C1", "axis is an int32 or int64 scalar"},
                 {"C2", "axis lies in [-rank, rank)", break_axis_range}};
   spec.features = {terms_feature([](const Call& call) { return scanned_rows(call).length(); })};

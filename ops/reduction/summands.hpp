@@ -17,7 +17,9 @@ class Summands {
   template <class Real>
   void add(oracles::Terms<Real>& terms, int64_t index) const {
     const Real x = data_.as<Real>(index);
-    const Real term = summand_ == Summand::value ? x : summand_ == Summand::square ? x * x : std::abs(x);
+    const Real term = summand_ == Summand::value    ? x
+                      : summand_ == Summand::square ? x * x
+                                                    : std::abs(x);
     terms.add(term);
     if (flushes_ && info(data_.dtype()).format.is_subnormal(data_.real(index)))
       terms.flushable += std::abs(term);

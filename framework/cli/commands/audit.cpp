@@ -14,7 +14,8 @@ class AuditCommand : public Command {
   void declare(Usage& usage) override { selection_.declare(usage); }
 
   Exit run(const Context& context) override {
-    const std::vector<AuditedCell> cells = engine::audit(context.catalog, selection_.read(context.catalog));
+    const std::vector<AuditedCell> cells =
+        engine::audit(context.catalog, selection_.read(context.catalog));
     fmt::print("{}", reports::audit_text(cells));
     if (cells.empty()) return Exit::nothing_judged;
     return count_survivors(cells) > 0 ? Exit::new_finding : Exit::clean;
