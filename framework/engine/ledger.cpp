@@ -22,6 +22,12 @@ std::optional<Region> Ledger::enter(Witness witness) {
     return std::nullopt;
   }
   std::optional<size_t> nearest = last_of_kind(kind);
+  // An allowance names the cause, and cases that only just need it are large and slow to shrink.
+  const std::string& allowance = witness.verdict.failure->allowance;
+  if (!place && nearest && shrinks_[kind] >= 2 && !allowance.empty() &&
+      allowance.find("ulps:") == std::string::npos &&
+      findings_[*nearest].failure.allowance == allowance)
+    place = widen(*nearest, witness);
   for (int turn = 0; !place && turn < most_shrinks_of_one_case && shrinks_[kind] < most_shrinks;
        ++turn) {
     ++shrinks_[kind];
