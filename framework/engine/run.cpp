@@ -54,6 +54,18 @@ class KeptExecutor {
     return *executor_;
   }
 
+  /// Where some calls crash, others may have damaged the worker and lived. The next op must not be
+  /// blamed for that.
+  void drop_if_suspect(const BlockResult& result) {
+    const auto crashed = [](const Finding& each) { return each.failure.kind == Kind::crash; };
+    const auto known_crash = [](const KnownHits& each) {
+      return each.smallest.verdict.failed_as(Kind::crash);
+    };
+    if (std::ranges::any_of(result.findings, crashed) ||
+        std::ranges::any_of(result.known, known_crash))
+      executor_.reset();
+  }
+
  private:
   std::optional<WorkerExecutor> executor_;
 };
@@ -95,6 +107,7 @@ class Run {
           if (!cutoff_.reached())
             result = search(plan_, block, selection_.seed, executor.for_cell(cell), cutoff_);
         });
+        executor.drop_if_suspect(result);
 
         const std::scoped_lock lock(mutex_);
         progress_.done += block.count;

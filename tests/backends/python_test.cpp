@@ -77,6 +77,25 @@ TEST_F(Python, ForkedWorkersLoadOnceAndStillReportTheirCrashes) {
   EXPECT_EQ(std::filesystem::file_size(workspace.path("kernels.py.loads")), 1);
 }
 
+TEST_F(Python, AnOpThatCrashesLeavesNoDamageToTheNext) {
+  const std::string file = backend(R"(
+import os
+opconform.fork_workers()
+damage = []
+def assign(x):
+    if x.ndim == 2: os.abort()
+    damage.append(1)
+    return x
+def neg(x):
+    if damage: os.abort()
+    return -x
+)");
+  const Outcome outcome =
+      workspace.run(file, {"--dtype", "float32", "--cases", "60", "--jobs", "1"});
+  EXPECT_FALSE(outcome.findings("assign", "crash").empty()) << outcome.output;
+  EXPECT_TRUE(outcome.findings("neg").empty()) << outcome.output;
+}
+
 TEST_F(Python, AWorkerWithASecondThreadIsNotForked) {
   const Outcome outcome = run(R"(
 import threading

@@ -20,14 +20,8 @@ class Torch : public ::testing::Test {
 };
 
 TEST_F(Torch, EveryOpRunsAndEveryFindingIsKnown) {
-  const Outcome outcome = workspace.run(
-      torch, {"--dtype", "float32,bfloat16,uint8", "--cases", "60", "--known", known_file});
-  ASSERT_EQ(outcome.exit, 0) << outcome.output;
-  for (const auto& cell : outcome.report["coverage"]) {
-    if (cell["dtype"] != "float32" || cell["op"] == "paddle_arange") continue;
-    // Of some ops, such as resize, PyTorch has only a few forms.
-    EXPECT_GT(cell["passed"], 5) << cell;
-  }
+  expect_only_known_findings(torch, known_file,
+                             {"--dtype", "float32,bfloat16,uint8,bool", "--cases", "60"}, 170);
 }
 
 TEST_F(Torch, KnownExamplesAreCovered) { expect_known_examples(torch, known_file, 8); }
