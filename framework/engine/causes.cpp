@@ -130,10 +130,22 @@ bool values_agree(const Profile& outer, const Profile& inner) {
   return outer.has_the_values_of(inner) || (apart && outer.kind() != Kind::inaccurate);
 }
 
+/// Whether every call around `inner` passed, on features that do not bound `outer`, whose case is
+/// elsewhere. Then `outer` spans several faults, as where all empty tensors of one dtype fail.
+/// A crash gets too few trials to be sure of that.
+bool stands_apart(const Profile& inner, const Profile& outer) {
+  const Finding& finding = inner.finding;
+  return !is_deadly(inner.kind()) && finding.sharp && finding.outside.tried > 0 &&
+         finding.outside.failed == 0 && inner.needs == Needs::any_values &&
+         inner.kind() == outer.kind() && !inner.has_the_shape_of(outer) &&
+         features_of(inner.structure) != features_of(outer.structure);
+}
+
 bool lies_in(const Profile& inner, const Profile& outer) {
   const bool same_kind = outer.regions[0].has(inner.kind()) ||
                          (may_show_as(outer.kind(), inner.kind()) && inner.has_the_shape_of(outer));
-  return same_kind && outer.has_the_shape_of(inner) && values_agree(outer, inner);
+  return same_kind && outer.has_the_shape_of(inner) && values_agree(outer, inner) &&
+         !stands_apart(inner, outer);
 }
 
 /// Where a failure hangs on a pattern of values, the bounds of its region are those of one case.
