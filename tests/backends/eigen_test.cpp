@@ -11,14 +11,14 @@ using nlohmann::json;
 std::string known_file() { return source_path("backends/eigen/known.json"); }
 
 /// Expects a plain run to shrink a fault at `value` to one SSE packet of otherwise zeros.
-void expect_found_in_one_packet(const std::string& op, const std::string& value) {
+void expect_found_in_one_packet(const std::string& op, const json& value) {
   const Workspace workspace;
   const Outcome outcome = workspace.run("eigen", {"--op", op, "--dtype", "float32"});
   EXPECT_EQ(outcome.exit, 1);
   const std::vector<json> findings = outcome.findings(op, "wrong_value");
   const auto found = std::ranges::find_if(findings, [&](const json& finding) {
     const json& input = finding["case"]["inputs"][0];
-    return input["shape"] == json{4} && std::ranges::count(input["values"], json(value)) == 1 &&
+    return input["shape"] == json{4} && std::ranges::count(input["values"], value) == 1 &&
            std::ranges::count(input["values"], json(0)) == 3;
   });
   ASSERT_NE(found, findings.end()) << outcome.output;
@@ -30,7 +30,8 @@ void expect_found_in_one_packet(const std::string& op, const std::string& value)
 
 TEST(Eigen, SqrtOfInfinityIsFoundUnaided) { expect_found_in_one_packet("sqrt", "inf"); }
 
-TEST(Eigen, ExpOfMinusInfinityIsFoundUnaided) { expect_found_in_one_packet("exp", "-inf"); }
+// The first whole number past where it clamps; -inf lies in the same region.
+TEST(Eigen, TheClampInExpIsFoundUnaided) { expect_found_in_one_packet("exp", -89); }
 
 TEST(Eigen, EveryOpRunsAndEveryFindingIsKnown) {
   expect_only_known_findings("eigen", known_file(), {"--cases", "40", "--where", "elements=..200"},

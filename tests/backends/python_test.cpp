@@ -121,7 +121,7 @@ def reshape(x, shape, allowzero=0):
 TEST_F(Python, EveryDtypeAndLayoutCrossesBitForBit) {
   const Outcome outcome =
       workspace.run(backend("def assign(x): return x"), {"--op", "assign", "--cases", "40"});
-  expect_passes(outcome, 19 * 40);
+  expect_passes(outcome, 25 * 40);
 }
 
 TEST_F(Python, StridesReachTheKernelUnlessItDeclinesThem) {

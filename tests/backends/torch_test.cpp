@@ -37,15 +37,15 @@ TEST_F(Torch, EachFormReachesItsOwnEntryPointWithItsStrides) {
   // Each form is spoilt in turn, through the shipped table.
   const std::string spoilt = workspace.write("spoilt.py", R"(
 import opconform, torch
-form, real = opconform.option("form"), torch.add
+form, _real = opconform.option("form"), torch.add
 def _add(a, b, **named):
     hit = {"out": "out" in named, "number": not torch.is_tensor(b),
            "channels_last": a.ndim == 4 and not a.is_contiguous()
                and a.is_contiguous(memory_format=torch.channels_last)}.get(form)
-    return real(a, b, **named).neg_() if hit else real(a, b, **named)
+    return _real(a, b, **named).neg_() if hit else _real(a, b, **named)
 torch.add = _add
 if form == "in_place": torch.Tensor.add_ = torch.Tensor.sub_
-import opconform_torch.elementwise
+import opconform_torch.pointwise
 )");
   for (const auto& [form, shown] : {std::pair{"out", R"("result":"out")"},
                                     {"number", R"("operand":"number")"},
@@ -69,9 +69,11 @@ def assign(x):
     assert x.size == 0 or (copy.strides == x.strides and copy.ctypes.data != x.ctypes.data)
     return copy
 )");
-  const Outcome outcome = workspace.run(file + python, {"--op", "assign", "--cases", "40"});
+  const Outcome outcome = workspace.run(
+      file + python, {"--op", "assign", "--cases", "40", "--dtype",
+                      "bool,*int8,*int16,*int32,*int64,*float16,float32,float64,float8*,complex*"});
   ASSERT_EQ(outcome.exit, 0) << outcome.output;
-  EXPECT_EQ(outcome.report["summary"]["passed"], 19 * 40);
+  EXPECT_EQ(outcome.report["summary"]["passed"], 20 * 40);
 }
 
 TEST_F(Torch, WhatIsMissingIsNamed) {

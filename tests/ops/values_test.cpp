@@ -161,7 +161,7 @@ TEST(Div, TruncatesAndKnowsWhatTraps) {
 TEST(Catalog, MatchesNamesLoosely) {
   EXPECT_EQ(testing::catalog().named("MatMul").name, "matmul");
   EXPECT_EQ(testing::catalog().named("Range").name, "arange");
-  EXPECT_EQ(testing::catalog().select({"Reduce*"}).size(), 2);
+  EXPECT_EQ(testing::catalog().select({"Reduce*"}).size(), 10);
   EXPECT_THROW(testing::catalog().select({"matmull"}), InputError);
 }
 

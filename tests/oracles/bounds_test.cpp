@@ -131,8 +131,8 @@ TEST(Intervals, KeepSquaresNonNegativeAndNeverAdmitNan) {
 }
 
 TEST(Intervals, StrictDropsBothLeniencies) {
-  const Case overflows = call_of("softmax", {row(float32, {-3e38, 3e38})});
-  const Tensor spoilt = row(float32, {not_a_number, not_a_number});
+  const Case overflows = call_of("mean", {row(float32, {3e38}), row(float32, {3e38})});
+  const Tensor spoilt = row(float32, {not_a_number});
   EXPECT_EQ(outcome_of(overflows, spoilt), "passed");
   EXPECT_EQ(outcome_of(overflows, spoilt, {.strict = true}), "wrong_value");
   const Case tail = call_of("softmax", {row(float32, {-88, 0})});
