@@ -95,7 +95,7 @@ Places slice_places(const Call& call) {
 void draw_expansion(Draw& draw, size_t axis) {
   Input& indices = *draw.call().inputs.back();
   // Indices that have strides already are going to a backend that takes them.
-  if (indices.layout.strides.empty() || !draw.chance("expanded", 0.6)) return;
+  if (indices.layout.strides.size() < 2 || !draw.chance("expanded", 0.6)) return;
   indices.layout.strides = with_extent(Shape(indices.layout.strides.size(), 0), axis, 1);
   repeat_along_broadcast_axes(indices.tensor, indices.layout);
 }
