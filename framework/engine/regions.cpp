@@ -20,10 +20,8 @@ bool is_itemised(const Verdict& verdict) {
 }
 
 /// One plainly wrong element makes a whole call `wrong_value`, and its near misses are still such.
-/// Only a ceiling tells those from the rest.
 bool speaks_of_elements(const Region& region, Kind kind) {
-  return region.has(kind) ||
-         (kind == Kind::wrong_value && region.has(Kind::inaccurate) && region.max_ulps);
+  return region.has(kind) || (kind == Kind::wrong_value && region.has(Kind::inaccurate));
 }
 
 /// Flags the wrong elements that the region covers, and says how many those are.

@@ -31,7 +31,7 @@ void for_each_element(const Call& call, const Output& output, auto visit) {
 /// `x`, or a zero of its sign if it is subnormal.
 double flushed(const Call& call, double x);
 
-inline const Acceptable& in_full(const Output& /*output*/, const Acceptable& acceptable) {
+inline Acceptable in_full(const Output& /*output*/, const Acceptable& acceptable) {
   return acceptable;
 }
 

@@ -146,8 +146,9 @@ class Combiner {
         std::expm1((adds ? 1.5L : 3) * format_.unit_roundoff() * (std::ssize(operands) - 1));
     if (adds ? 2 * total > format_.max : reach.leaves(format_, 1 / format_.epsilon))
       return output_.unspecified();
-    const Number error = relative * (adds ? total : std::sqrt(std::norm(ideal))) +
-                         (flushes_ ? 4 * format_.min_normal * std::ssize(operands) : 0);
+    const Number error =
+        relative * (adds ? total : std::sqrt(std::norm(ideal))) +
+        (flushes_ ? 4 * format_.min_normal * static_cast<double>(operands.size()) : 0);
     const int64_t index = operands[0];
     if (!output_.is_recording() &&
         std::norm(element(output_.got(), index) - ideal) <= error * error)

@@ -30,6 +30,13 @@ void expect_found_in_one_packet(const std::string& op, const json& value) {
 
 TEST(Eigen, SqrtOfInfinityIsFoundUnaided) { expect_found_in_one_packet("sqrt", "inf"); }
 
+TEST(Eigen, FaultsThatMeetInOneCallAreNoFurtherFinding) {
+  const Outcome outcome = Workspace().run("eigen", {"--op", "sqrt", "--dtype", "float32"});
+  ASSERT_FALSE(outcome.findings().empty());
+  for (const json& finding : outcome.findings())
+    EXPECT_EQ(finding["wrong_elements"], 1) << outcome.output;
+}
+
 // The first whole number past where it clamps; -inf lies in the same region.
 TEST(Eigen, TheClampInExpIsFoundUnaided) { expect_found_in_one_packet("exp", -89); }
 
