@@ -124,6 +124,17 @@ std::optional<bool> fails_on_plain_data(const spec::Call& call, const spec::Asse
   return verdict.failed_as(Kind::wrong_value) ? std::optional(true) : std::nullopt;
 }
 
+/// A near miss beside a plainly wrong element makes a `wrong_value`. Shrinking keeps the kind, and
+/// so keeps that element, though it belongs to a fault that is already found.
+bool leans_on_another_fault(const Cell& cell, const Finding& finding, const Regions& taken) {
+  if (finding.failure.kind != Kind::wrong_value || finding.failure.wrong_elements < 2) return false;
+  const spec::Call call(cell.spec, finding.smallest);
+  const spec::Assessment assessment = assess(cell.spec, finding.smallest);
+  return std::ranges::any_of(taken, [&](const Region& region) {
+    return region.has(Kind::wrong_value) && contains(region.conditions, call, assessment);
+  });
+}
+
 }  // namespace
 
 std::optional<size_t> attribute(const Regions& regions, const spec::Call& call,
@@ -171,9 +182,18 @@ Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witnes
   Regions taken = cell.known;
   taken.insert(taken.end(), found.begin(), found.end());
   Retrial retrial(cell, examiner, witness, taken);
-  const generators::Shrunk shrunk =
-      retrial.shrink(witness.candidate.drawn, outside(taken, examiner));
+  generators::Shrunk shrunk = retrial.shrink(witness.candidate.drawn, outside(taken, examiner));
   Finding finding = retrial.finding_for(shrunk.drawn.call);
+  if (leans_on_another_fault(cell, finding, taken)) {
+    Witness near_miss = witness;
+    near_miss.verdict.failure->kind = Kind::inaccurate;
+    Retrial again(cell, examiner, near_miss, taken);
+    generators::Shrunk alone = again.shrink(shrunk.drawn, outside(taken, examiner));
+    if (fingerprint(alone.drawn.call) != fingerprint(shrunk.drawn.call)) {
+      shrunk = std::move(alone);
+      finding = again.finding_for(shrunk.drawn.call);
+    }
+  }
   finding.worst_ulps = 0;
   explain(finding, shrunk, cell, examiner, taken);
   if (!finding.failure.mismatches.empty() && !cell.spec.statistics) {

@@ -30,11 +30,13 @@ void expect_found_in_one_packet(const std::string& op, const json& value) {
 
 TEST(Eigen, SqrtOfInfinityIsFoundUnaided) { expect_found_in_one_packet("sqrt", "inf"); }
 
-TEST(Eigen, FaultsThatMeetInOneCallAreNoFurtherFinding) {
+TEST(Eigen, ANearMissIsShrunkFreeOfAnEarlierFault) {
   const Outcome outcome = Workspace().run("eigen", {"--op", "sqrt", "--dtype", "float32"});
   ASSERT_FALSE(outcome.findings().empty());
-  for (const json& finding : outcome.findings())
-    EXPECT_EQ(finding["wrong_elements"], 1) << outcome.output;
+  const auto with_infinity = std::ranges::count_if(outcome.findings(), [](const json& finding) {
+    return std::ranges::count(finding["case"]["inputs"][0]["values"], json("inf")) > 0;
+  });
+  EXPECT_EQ(with_infinity, 1) << outcome.output;
 }
 
 // The first whole number past where it clamps; -inf lies in the same region.

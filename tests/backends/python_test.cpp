@@ -124,6 +124,12 @@ TEST_F(Python, EveryDtypeAndLayoutCrossesBitForBit) {
   expect_passes(outcome, 25 * 40);
 }
 
+TEST_F(Python, AFaultAtAnUnsignedZeroIsExplained) {
+  const Outcome outcome = workspace.run(backend("def abs(x): return np.maximum(x, np.uint8(1))"),
+                                        {"--dtype", "uint8", "--cases", "60"});
+  EXPECT_EQ(finding(outcome, "wrong_value")["when"]["values"], "zero") << outcome.output;
+}
+
 TEST_F(Python, StridesReachTheKernelUnlessItDeclinesThem) {
   const std::string ignores_strides = "def assign(x): return x.ravel('K').reshape(x.shape)";
   EXPECT_THAT(finding(run(ignores_strides), "wrong_value")["case"].dump(), HasSubstr("strides"));

@@ -86,11 +86,11 @@ class Substitution {
  private:
   std::optional<bool> fails(Number wanted) {
     const Number value = nearest_value(suspect_.dtype, wanted);
-    if (suspect_.is(value)) return true;
     const bool out_of_range = is_integral(suspect_.dtype) ? value != wanted
                                                           : value_class(value, suspect_.dtype) !=
                                                                 value_class(wanted, suspect_.dtype);
     if (out_of_range) return std::nullopt;
+    if (suspect_.is(value)) return true;
     Case call = call_;
     Tensor& tensor = call.inputs[suspect_.slot]->tensor;
     for (int64_t lane = 0; lane < tensor.lanes(); ++lane) {
