@@ -10,7 +10,6 @@ namespace {
 using enum DType;
 using testing::assessment_of;
 using testing::call_of;
-using testing::outcome_of;
 using testing::row;
 using testing::tensor;
 
