@@ -14,6 +14,9 @@ namespace {
 
 /// What a random op's statistics may spend on further calls in one shrink, in elements.
 constexpr int64_t most_further_work = 100'000'000;
+/// Variations that cost a worker, and are not the failure that is being shrunk.
+constexpr int most_stray_deaths = 120;
+constexpr int cost_of_a_stray_hang = 4;
 
 /// Runs variations of a witness and says whether they fail as it did.
 class Retrial {
@@ -46,6 +49,8 @@ class Retrial {
     for (int trial = 0; trial < trials; ++trial) {
       verdict = examiner_.examine(call, assessment, shows_in_a_repeat(kind));
       if (verdict.unsupported) return std::nullopt;
+      if (verdict.ended_worker && !(verdict.failed_as(kind) && wanted(view, assessment, verdict)))
+        stray_deaths_ += verdict.failed_as(Kind::hang) ? cost_of_a_stray_hang : 1;
       if (!verdict.failed_as(kind) || !wanted(view, assessment, verdict)) return false;
     }
     has_certain_ = trials == 1;
@@ -56,7 +61,8 @@ class Retrial {
   generators::Shrunk shrink(generators::Drawn drawn, const Wanted& wanted) {
     const int64_t work_limit = examiner_.further_work() + most_further_work;
     const auto problem = cell_.source->shrink_problem([&](const Case& call) {
-      return examiner_.further_work() < work_limit && fails(call, wanted).value_or(false);
+      return examiner_.further_work() < work_limit && stray_deaths_ < most_stray_deaths &&
+             fails(call, wanted).value_or(false);
     });
     generators::ShrinkBudget budget;
     if (witness_.verdict.ended_worker) budget.failures = most_restarts_;
@@ -91,6 +97,7 @@ class Retrial {
   Regions deadly_;
   std::map<uint64_t, Failure> failures_;
   int64_t evaluations_ = 0;
+  int stray_deaths_ = 0;
   bool has_certain_ = false;  ///< Whether a repeatable variation has failed.
 };
 
