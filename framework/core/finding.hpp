@@ -43,8 +43,18 @@ struct Trials {
 struct ShrinkRecord {
   int64_t evaluations = 0;
   std::string from;       ///< The tensors of the case as drawn.
-  bool confirmed = true;  ///< Whether it failed again, alone, in a fresh worker.
+  bool confirmed = true;  ///< Whether it failed again in a fresh worker, after its history if any.
+  bool finished = true;   ///< False if a signal came first: the case is then as it was drawn.
 };
+
+/// A call that a worker must make before a case fails.
+struct EarlierCall {
+  Case call;
+  int64_t times = 1;
+
+  bool operator==(const EarlierCall&) const = default;
+};
+using History = std::vector<EarlierCall>;
 
 /// The same case by another route through the backend, to show which layer is to blame.
 struct Control {
@@ -80,8 +90,11 @@ struct Finding {
   std::string replayed_from;  ///< The case file, if the case was not drawn.
   /// The block that met it, counted from 1, or 0 for a rule's example. A merge breaks ties by it.
   int64_t block = 0;
+  History history;  ///< Empty unless `smallest` passes alone.
 
   bool known() const { return rule.has_value(); }
+  /// False for a case that was only replayed, or that a signal kept from being explained.
+  bool has_region() const { return replayed_from.empty() && shrink.finished; }
   std::string case_file() const { return "cases/" + id + ".json"; }
 };
 

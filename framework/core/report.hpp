@@ -133,6 +133,7 @@ struct Report {
   std::string plan;
   /// In a shard only: the findings of its blocks before they were grouped, for the merge.
   std::vector<Finding> ungrouped;
+  bool interrupted = false;  ///< By a signal, which `cut_short` names. Such a run is never a pass.
 
   Counts summary() const;
   int64_t new_findings() const;
