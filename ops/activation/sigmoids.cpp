@@ -1,7 +1,6 @@
 // Activations that level off, and x times such a function.
-#include <numbers>
-
 #include "ops/activation/activation.hpp"
+#include "ops/activation/gelu.hpp"
 
 namespace opconform::ops {
 namespace {
@@ -78,34 +77,14 @@ OpSpec mish() {
       [](const auto& math, auto x) { return math.multiply(x, math.tanh(math.softplus(x))); }));
 }
 
-/// x / 2 * (1 + s), where 1 + s may also be one function that is `ulps` accurate.
-auto gate(const auto& math, auto x, auto s, double ulps) {
-  const auto sum = math.add(math.number(1), s);
-  return math.multiply(math.multiply(math.number(0.5), x),
-                       math.either(sum, math.widen(math.number(sum.ideal), ulps)));
-}
-
 void expect_gelu(const Call& call, Outputs outputs) {
-  using namespace std::numbers;
-  if (call.text("approximate") == "none") {
-    return expect_formula(call, outputs[0], {}, [](const auto& math, auto x) {
-      // 1 + erf(u) is erfc(-u), which has the limit of erf.
-      return gate(math, x, math.erf(math.multiply(x, math.constant(sqrt2_v<Number> / 2))),
-                  oracles::ulp_limits::erf.single);
-    });
-  }
-  expect_formula(call, outputs[0], {}, [](const auto& math, auto x) {
-    const auto cubic = math.multiply(math.constant(0.044715L), math.multiply(math.square(x), x));
-    // ONNX's own formula holds 2 / pi as a constant, and takes its root.
-    const auto scale = math.either(math.constant(sqrt2_v<Number> * inv_sqrtpi_v<Number>),
-                                   math.sqrt(math.constant(2 * inv_pi_v<Number>)));
-    // 1 + tanh(u) is 2 / (1 + exp(-2u)).
-    return gate(math, x, math.tanh(math.widen(math.multiply(scale, math.add(x, cubic)), 1)),
-                oracles::ulp_limits::exp.single + 0.5 + oracles::ulp_limits::divide.single);
-  });
+  if (call.text("approximate") == "none")
+    return expect_formula(call, outputs[0], {},
+                          [](const auto& math, auto x) { return gelu(math, x); });
+  expect_formula(call, outputs[0], {}, [](const auto& math, auto x) { return gelu_tanh(math, x); });
 }
 
-OpSpec gelu() {
+OpSpec gelu_op() {
   OpSpec spec = activation_shell(
       onnx_op("gelu", "Gelu", "x / 2 * (1 + erf(x / sqrt(2))), or its tanh form", dtypes::floats()),
       {.thresholds = {3, 4.2, 5.55, 8.4, 10, 40.3}});
@@ -121,7 +100,8 @@ OpSpec gelu() {
 }  // namespace
 
 void add_sigmoids(Catalog& catalog) {
-  for (const auto make : {sigmoid, softplus, softsign, hard_sigmoid, hard_swish, swish, mish, gelu})
+  for (const auto make :
+       {sigmoid, softplus, softsign, hard_sigmoid, hard_swish, swish, mish, gelu_op})
     catalog.add(make());
 }
 
