@@ -5,21 +5,16 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "tests/support/program.hpp"
+
 namespace opconform::testing {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
-/// The same rule as in scripts/libraries.
 fs::path cache() {
-  if (const fs::path chosen = environment("OPCONFORM_CACHE"); !chosen.empty()) return chosen;
-  const fs::path xdg = environment("XDG_CACHE_HOME");
-  return (xdg.empty() ? fs::path(environment("HOME")) / ".cache" : xdg) / "opconform";
+  static const std::string line = Workspace().execute({source_path("scripts/cache-folder")}).output;
+  return line.substr(0, line.size() - 1);
 }
 
 }  // namespace
@@ -47,6 +42,9 @@ std::optional<std::string> why_library_is_missing(const std::string& name) {
   return reason.str();
 }
 
-bool libraries_are_required() { return environment("OPCONFORM_REQUIRE_LIBRARIES") == "1"; }
+bool libraries_are_required() {
+  const char* value = std::getenv("OPCONFORM_REQUIRE_LIBRARIES");
+  return value != nullptr && std::string_view(value) == "1";
+}
 
 }  // namespace opconform::testing
