@@ -14,7 +14,8 @@ from opconform.arguments import Array
 from . import dtypes
 from .eager import Eager
 from .network import Network
-from .static import DIMS, Program
+from .reuse import StaticRunner
+from .static import DIMS
 
 
 def start(device: str) -> Any:
@@ -22,8 +23,8 @@ def start(device: str) -> Any:
     paddle.base.core.set_num_threads(opconform.threads())
     if device == "cpu":
         opconform.fork_workers()
-    # The briefest form of error messages.
-    paddle.set_flags({"FLAGS_call_stack_level": 0})
+    # The briefest form of error messages, and no pool of threads for each static program.
+    paddle.set_flags({"FLAGS_call_stack_level": 0, "FLAGS_enable_pir_in_executor_trace_run": True})
     try:
         return paddle.set_device(device)
     except Exception as error:
@@ -33,9 +34,7 @@ def start(device: str) -> Any:
         ) from error
 
 
-def _declare(network: Network, place: Any) -> None:
-    eager = Eager(place)
-
+def _declare(network: Network, eager: Eager, static: StaticRunner) -> None:
     @opconform.op(
         network.name,
         dtypes=dtypes.NAMES,
@@ -50,7 +49,7 @@ def _declare(network: Network, place: Any) -> None:
             if keywords.get("in_place"):
                 raise NotImplementedError("Paddle's in-place ops are for eager mode only")
             try:
-                return Program(network, inputs, keywords, dynamic=dims == "dynamic").run(place)
+                return static.run(network, inputs, keywords, dynamic=dims == "dynamic")
             except RuntimeError as error:
                 # A program takes bfloat16 to oneDNN, which says no more than this on a CPU without
                 # AVX-512. That is a lack if eager mode has no kernel either, as it will now say.
@@ -70,5 +69,6 @@ def declare(networks: Iterable[Network]) -> None:
     copied = "a static program" if device == "cpu" else "the device"
     for kind in ("out_of_bounds", "input_modified"):
         opconform.cannot_check(kind, f"{copied} works on copies of the inputs")
+    eager, static = Eager(place), StaticRunner(place)
     for network in networks:
-        _declare(network, place)
+        _declare(network, eager, static)

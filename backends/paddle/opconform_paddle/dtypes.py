@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,17 +38,27 @@ def require(name: str) -> str:
     return name
 
 
+@functools.cache
+def _numpy_name(dtype: Any) -> str:
+    """NumPy works it out anew each time, in Python."""
+    return str(dtype.name)
+
+
+def of_array(array: Array) -> str:
+    return _numpy_name(array.dtype)
+
+
 def name_of(paddle_dtype: Any) -> str:
     return str(paddle_dtype.name.lower())
 
 
 def to_carrier(array: Array) -> Array:
-    return array.view(CARRIERS.get(require(array.dtype.name), array.dtype))
+    return array.view(CARRIERS.get(require(of_array(array)), array.dtype))
 
 
 def from_carrier(array: Array, name: str) -> Array:
     """A result in another dtype than was promised stays as it is, for the judge to see."""
-    is_carried = array.dtype.name == CARRIERS.get(name)
+    is_carried = of_array(array) == CARRIERS.get(name)
     return array.view(opconform.numpy_dtype(name)) if is_carried else array
 
 

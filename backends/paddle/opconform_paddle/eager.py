@@ -27,7 +27,7 @@ class Eager(Graph):
             persistable=False,
             zero_copy=self._on_host,
         )
-        name = array.dtype.name
+        name = dtypes.of_array(array)
         return tensor.view(name) if name.startswith("float8") else tensor
 
     def tensor(self, array: Array) -> Tensor:
@@ -42,7 +42,6 @@ class Eager(Graph):
     def run(
         self, network: Network, inputs: Sequence[Array], keywords: dict[str, Any]
     ) -> tuple[Array, ...]:
-        paddle.disable_static(self._place)
         return tuple(
             dtypes.from_carrier(result.numpy(), dtypes.name_of(result.dtype))
             for result in network.outputs(self, inputs, keywords)

@@ -26,7 +26,7 @@ def unary(name: str) -> Network:
     def build(graph: Graph, x: Array, *, in_place: bool = False) -> Tensor:
         return getattr(paddle.tensor, f"{name}_" if in_place else name)(graph.tensor(x))
 
-    return Network(name, build, in_place=hasattr(paddle.tensor, f"{name}_"))
+    return Network(name, build, in_place=hasattr(paddle.tensor, f"{name}_"), data_inputs=1)
 
 
 def binary(name: str, function: Function, overwrite: Function, with_number: Function) -> Network:

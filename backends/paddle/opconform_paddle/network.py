@@ -50,6 +50,11 @@ class Network:
     """Whether `build` hands all its arguments to Paddle as they are."""
     in_place: bool = False
     """Whether `build` takes `in_place=True`."""
+    data_inputs: int = 0
+    """If `build` hands its first inputs to `graph.tensor` unread, and no others: how many.
+
+    A static program is then fed again by later calls that differ only in those.
+    """
 
     def outputs(
         self, graph: Graph, inputs: Sequence[Array], keywords: Mapping[str, Any]
@@ -68,4 +73,4 @@ def direct(
         made = [None if each is None else make(each) for make, each in zip(makers, inputs)]
         return function(*made, *inputs[len(makers) :], **keywords)
 
-    return Network(name, build, validates=validates)
+    return Network(name, build, validates=validates, data_inputs=0 if weights else tensors)

@@ -27,7 +27,7 @@ def reduction(name: str, function: Function, *, has_identity: bool = True) -> Ne
             require_elements_to_reduce(data.shape, axis)
         return function(graph.tensor(data), axis=axis, keepdim=bool(keepdims))
 
-    return Network(name, build, validates=True)
+    return Network(name, build, validates=True, data_inputs=1 if has_identity else 0)
 
 
 def of_floats(function: Function, **fixed: Any) -> Function:

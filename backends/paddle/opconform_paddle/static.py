@@ -1,4 +1,4 @@
-"""Builds a network as a static program, runs it, and checks what Paddle inferred about it."""
+"""Builds a network as a static program, and checks what Paddle inferred about it."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 import paddle
 
 import opconform
 from opconform.arguments import Array
 
 from . import dtypes
+from .executor import add_fetches
 from .network import Graph, Network, Tensor
 
 DIMS = {"dims": ("static", "dynamic")}
@@ -26,17 +28,23 @@ _INFERENCE_CHECKS = (
 
 
 @contextmanager
-def _no_python_stacks() -> Iterator[None]:
-    """Each op would keep the stack that built it, which is slow, and begin its errors with that."""
+def static_mode() -> Iterator[None]:
+    # Each op would keep the stack that built it, which is slow, and begin its errors with that.
     sys.tracebacklimit = 0
     try:
-        yield
+        # This keeps the eager tracer, which `disable_static` takes half a millisecond to replace.
+        with paddle.base.framework._dygraph_guard(None):
+            yield
     finally:
         del sys.tracebacklimit
 
 
+def _fed(array: Array) -> Array:
+    return np.asarray(dtypes.to_carrier(array), order="C")
+
+
 class Program(Graph):
-    """With `dynamic`, the extents of data inputs are left open until it runs."""
+    """Make it in `static_mode`. With `dynamic`, the extents of data are left open."""
 
     def __init__(
         self, network: Network, inputs: Sequence[Array], keywords: dict[str, Any], dynamic: bool
@@ -44,20 +52,21 @@ class Program(Graph):
         self._dynamic = dynamic
         self.feed: dict[str, Array] = {}
         self.inputs: list[Tensor] = []
-        paddle.enable_static()
         self.program = paddle.static.Program()
-        with (
-            _no_python_stacks(),
-            paddle.static.program_guard(self.program, paddle.static.Program()),
-        ):
+        with paddle.static.program_guard(self.program):
             self.outputs = network.outputs(self, inputs, keywords)
+            self._inferred = [
+                (dtypes.name_of(each.dtype), tuple(each.shape)) for each in self.outputs
+            ]
+            add_fetches(self.outputs)
 
     def _input(self, array: Array, shape: Sequence[int]) -> Tensor:
-        if array.dtype.name.startswith("float8"):
+        dtype = dtypes.of_array(array)
+        if dtype.startswith("float8"):
             raise NotImplementedError("a static program cannot be fed float8")
         name = f"x{len(self.inputs)}"
-        self.feed[name] = dtypes.to_carrier(array).copy(order="C")
-        self.inputs.append(paddle.static.data(name, shape, array.dtype.name))
+        self.feed[name] = _fed(array)
+        self.inputs.append(paddle.static.data(name, shape, dtype))
         return self.inputs[-1]
 
     def tensor(self, array: Array) -> Tensor:
@@ -66,20 +75,17 @@ class Program(Graph):
     def parameter(self, array: Array) -> Tensor:
         return self._input(array, array.shape)
 
-    def run(self, place: Any) -> tuple[Array, ...]:
-        inferred = [(dtypes.name_of(each.dtype), tuple(each.shape)) for each in self.outputs]
-        with _no_python_stacks():
-            results = paddle.static.Executor(place).run(
-                self.program, feed=self.feed, fetch_list=self.outputs, scope=paddle.static.Scope()
-            )
+    def feed_anew(self, inputs: Sequence[Array | None]) -> None:
+        """In place of all those that it was built with."""
+        self.feed = dict(zip(self.feed, (_fed(array) for array in inputs if array is not None)))
+
+    def held_to_inference(self, results: Sequence[Array]) -> tuple[Array, ...]:
         return tuple(
-            self._held_to_inference(index, dtypes.from_carrier(result, dtype), dtype, shape)
-            for index, (result, (dtype, shape)) in enumerate(zip(results, inferred))
+            self._checked(index, dtypes.from_carrier(result, dtype), dtype, shape)
+            for index, (result, (dtype, shape)) in enumerate(zip(results, self._inferred))
         )
 
-    def _held_to_inference(
-        self, index: int, result: Array, dtype: str, shape: tuple[int, ...]
-    ) -> Array:
+    def _checked(self, index: int, result: Array, dtype: str, shape: tuple[int, ...]) -> Array:
         """Where the two differ, gives the judge the wrong one: the result or what was inferred."""
         if len(shape) == result.ndim and not self.shape_is_known:
             shape = tuple(ran if e == _UNKNOWN else e for e, ran in zip(shape, result.shape))

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import tempfile
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import onnx
 import onnxruntime
 import paddle
 import paddle2onnx
@@ -20,9 +16,10 @@ from opconform_paddle import dtypes
 from opconform_paddle.backend import start
 from opconform_paddle.eager import Eager
 from opconform_paddle.network import Network, Tensor
-from opconform_paddle.static import DIMS, Program
+from opconform_paddle.recent import Recent
+from opconform_paddle.static import DIMS, Program, static_mode
 
-from .exporter import Exporter, Lack
+from .exporter import Exporter, Lack, Model
 from .runtime import Runtime
 
 _OPSETS = range(7, 22)
@@ -48,58 +45,53 @@ def _tensors(op: Any) -> list[Tensor]:
     return [result for result in op.results() if result.is_dense_tensor_type()]
 
 
+def _require_exportable(export: Export, built: Program) -> None:
+    if any(dtypes.name_of(given.dtype) not in _DTYPES for given in (*built.inputs, *built.outputs)):
+        raise NotImplementedError("ONNX Runtime's Python interface lacks bfloat16 and float8")
+    ops = built.program.global_block().ops
+    if any(op.attrs().get("is_test") is False for op in ops if op.name() == "pd_op.dropout"):
+        raise NotImplementedError("a model is exported for inference, never for training")
+    if export.paddle_ops.isdisjoint(op.name().removeprefix("pd_op.") for op in ops):
+        raise NotImplementedError("Paddle builds no op for this call, so none is exported")
+
+
 class _Pipeline:
     def __init__(self) -> None:
-        self._place = start("cpu")
-        self.eager = Eager(self._place)
+        self.eager = Eager(start("cpu"))
         self._runtime = Runtime(opconform.threads())
         self._exporter = Exporter()
+        self._models: Recent[Model] = Recent()
         # Learning of a lack costs the exporter its life, so each is learnt once.
         self._lacks: dict[tuple[str, ...], str] = {}
 
-    def _export(self, built: Program, opset: int) -> bytes:
+    def _export(self, built: Program, opset: int) -> Model:
         ops = built.program.global_block().ops
         typed_ops = tuple(f"{op.name()} {result.dtype}" for op in ops for result in _tensors(op))
         if typed_ops not in self._lacks:
             try:
-                return self._save_and_export(built, opset)
+                return self._exporter.export(built, opset)
             except Lack as lack:
                 self._lacks[typed_ops] = str(lack)
         raise NotImplementedError(self._lacks[typed_ops])
 
-    def _save_and_export(self, built: Program, opset: int) -> bytes:
-        executor = paddle.static.Executor(self._place)
-        with tempfile.TemporaryDirectory(prefix="opconform-") as folder:
-            paddle.static.save_inference_model(
-                f"{folder}/model",
-                built.inputs,
-                list(built.outputs),
-                executor,
-                program=built.program,
-            )
-            return self._exporter.export(Path(folder, "model.json"), opset)
+    def _model(self, built: Program, opset: int) -> Model:
+        # The text has the types and the wiring, but only some digits of each attribute.
+        attributes = repr([op.attrs() for op in built.program.global_block().ops])
+        key = opset, str(built.program), attributes
+        model = self._models.take(key) or self._export(built, opset)
+        self._models.put(key, model)
+        return model
 
     def run(self, export: Export, built: Program, opset: int) -> tuple[Array, ...]:
-        if any(
-            dtypes.name_of(given.dtype) not in _DTYPES for given in (*built.inputs, *built.outputs)
-        ):
-            raise NotImplementedError("ONNX Runtime's Python interface lacks bfloat16 and float8")
-        ops = built.program.global_block().ops
-        if any(op.attrs().get("is_test") is False for op in ops if op.name() == "pd_op.dropout"):
-            raise NotImplementedError("a model is exported for inference, never for training")
-        held = {op.name().removeprefix("pd_op.") for op in ops}
-        if not held & export.paddle_ops:
-            raise NotImplementedError("Paddle builds no op for this call, so none is exported")
-        model = self._export(built, opset)
-        parsed = onnx.load_from_string(model)
-        if (needed := parsed.opset_import[0].version) != opset:
-            raise NotImplementedError(f"Paddle2ONNX needs opset {needed} for this call")
-        nodes = [node.op_type for node in parsed.graph.node]
-        graph = f"the exported graph is {', '.join(nodes)}\n{self._exporter.complaints()}".strip()
-        if export.onnx_ops.isdisjoint(nodes):
+        _require_exportable(export, built)
+        model = self._model(built, opset)
+        if model.opset != opset:
+            raise NotImplementedError(f"Paddle2ONNX needs opset {model.opset} for this call")
+        graph = f"the exported graph is {', '.join(model.nodes)}\n{model.complaints}".strip()
+        if export.onnx_ops.isdisjoint(model.nodes):
             raise ValueError(f"no {' or '.join(sorted(export.onnx_ops))} was exported: {graph}")
         opconform.note(graph)
-        return self._runtime.run(model, built.feed)
+        return self._runtime.run(model.serialized, built.feed)
 
 
 def _declare(export: Export, pipeline: _Pipeline) -> None:
@@ -122,12 +114,12 @@ def _declare(export: Export, pipeline: _Pipeline) -> None:
         with dtypes.missing_kernels_unsupported():
             if control == "eager":
                 return pipeline.eager.run(network, inputs, keywords)
-            built = _ExportedProgram(network, inputs, keywords, dynamic=dims == "dynamic")
+            with static_mode():
+                built = _ExportedProgram(network, inputs, keywords, dynamic=dims == "dynamic")
         return pipeline.run(export, built, opset)
 
 
 def declare(exports: Iterable[Export]) -> None:
-    warnings.filterwarnings("ignore", "no variable in your model")
     version = f"{paddle2onnx.__version__}, Paddle {paddle.__version__}"
     opconform.identify("paddle2onnx", version, f"ONNX Runtime {onnxruntime.__version__}, cpu")
     for kind in ("out_of_bounds", "input_modified"):

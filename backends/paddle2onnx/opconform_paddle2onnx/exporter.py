@@ -12,13 +12,18 @@ import multiprocessing
 import os
 import re
 import signal
+import tempfile
+import warnings
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from pathlib import Path
 
+import onnx
+import paddle
 import paddle2onnx
 
 import opconform
+from opconform_paddle.static import Program, static_mode
 
 _PR_SET_PDEATHSIG = 1
 _COMPLAINT = re.compile(r"\[ERROR\]\s*([^\n\x1b]+)")
@@ -35,20 +40,31 @@ class Lack(NotImplementedError):
     """Of an op or a dtype, whatever the shapes, the attributes and the opset."""
 
 
+@dataclass(frozen=True)
+class Model:
+    serialized: bytes
+    opset: int
+    """Later than the one asked for, if its ops need that."""
+    nodes: list[str]
+    complaints: str
+    """The errors that were printed on the way. Some do not stop an export."""
+
+
 def _serve(connection: Connection, log: int) -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     os.dup2(log, 1)
     os.dup2(log, 2)
     while True:
-        model, opset = connection.recv()
+        saved, opset = connection.recv()
         connection.send_bytes(
-            paddle2onnx.export(model, "", opset_version=opset, auto_upgrade_opset=True)
+            paddle2onnx.export(saved, "", opset_version=opset, auto_upgrade_opset=True)
         )
 
 
 class Exporter:
     def __init__(self) -> None:
         self._running: tuple[BaseProcess, Connection] | None = None
+        warnings.filterwarnings("ignore", "no variable in your model")
 
     @functools.cached_property
     def _log(self) -> int:
@@ -66,16 +82,28 @@ class Exporter:
     def _output(self) -> str:
         return os.pread(self._log, os.fstat(self._log).st_size, 0).decode(errors="replace")
 
-    def complaints(self) -> str:
-        """The errors that it printed during the last export. Some do not stop it."""
+    def _complaints(self) -> str:
         return "\n".join(_COMPLAINT.findall(self._output()))
 
-    def export(self, model: Path, opset: int) -> bytes:
-        """The model may come back in a later opset, if its ops need one."""
+    def export(self, built: Program, opset: int) -> Model:
+        # It reads only from a file whose name ends in .json; this one at least stays in memory.
+        with (
+            static_mode(),
+            tempfile.TemporaryDirectory(prefix="opconform-", dir="/dev/shm") as folder,
+        ):
+            paddle.static.save_inference_model(
+                f"{folder}/model", built.inputs, list(built.outputs), None, program=built.program
+            )
+            serialized = self._convert(f"{folder}/model.json", opset)
+        parsed = onnx.load_from_string(serialized)
+        nodes = [node.op_type for node in parsed.graph.node]
+        return Model(serialized, parsed.opset_import[0].version, nodes, self._complaints())
+
+    def _convert(self, saved: str, opset: int) -> bytes:
         os.ftruncate(self._log, 0)
         os.lseek(self._log, 0, os.SEEK_SET)
         process, connection = self._running = self._running or self._start()
-        connection.send((str(model), opset))
+        connection.send((saved, opset))
         try:
             return connection.recv_bytes()
         except EOFError:
@@ -84,7 +112,7 @@ class Exporter:
             raise self._cause_of_death(process.exitcode or 0) from None
 
     def _cause_of_death(self, exit_code: int) -> Exception:
-        complaints = self.complaints()
+        complaints = self._complaints()
         if lack := _LACK.search(complaints):
             return Lack(f"Paddle2ONNX: {lack[0]}")
         if limit := _LIMIT.search(complaints):

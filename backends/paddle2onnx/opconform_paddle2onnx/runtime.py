@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
 from opconform.arguments import Array
 
 _FATAL_ONLY = 4
+_UNKNOWN_TYPE = re.compile(r"tensor\(complex\d+\) is not currently registered or supported")
 
 
 class Runtime:
@@ -24,5 +27,9 @@ class Runtime:
         except errors.NotImplemented as error:
             lack = str(error).rpartition(" : ")[2].partition(" node with name")[0]
             raise NotImplementedError(f"ONNX Runtime: {lack}") from None
-        used = {given.name: feed[given.name] for given in session.get_inputs()}
+        except errors.Fail as error:
+            if unknown_type := _UNKNOWN_TYPE.search(str(error)):
+                raise NotImplementedError(f"ONNX Runtime: {unknown_type[0]}") from None
+            raise
+        used = {given.name: feed[given.name].copy() for given in session.get_inputs()}
         return tuple(session.run(None, used))
