@@ -79,6 +79,14 @@ void expect_shrunk_integers(const Call& call, Output& output) {
   }
 }
 
+int64_t count_at_threshold(const Call& call) {
+  const Number lambd = call.real("lambd");
+  int64_t count = 0;
+  for (int64_t i = 0; i < call.input(0).size(); ++i)
+    count += std::abs(call.input(0).number(i)) == lambd ? 1 : 0;
+  return count;
+}
+
 OpSpec shrink() {
   DTypes dtypes = dtypes::numbers();
   std::erase(dtypes, DType::bfloat16);
@@ -91,6 +99,8 @@ OpSpec shrink() {
                          math.past(x.ideal, lambd, math.subtract(x, bias), math.number(0)));
       });
   spec.verdict += " Integers are exact, but for a fraction of bias, which may round either way.";
+  spec.features.push_back(
+      {"at_threshold", "how many elements have the magnitude lambd", count_at_threshold});
   spec.reference = [of_floats = spec.reference](const Call& call, Outputs outputs) {
     is_float(outputs[0].dtype()) ? of_floats(call, outputs)
                                  : expect_shrunk_integers(call, outputs[0]);

@@ -65,6 +65,21 @@ void expect_spaced(const Call& call, Output& output) {
   }
 }
 
+bool steps_miss_stop(const Call& call) {
+  const int64_t steps = call.integer("num") - 1;
+  if (steps < 1 || call.integer("endpoint") == 0) return false;
+  const auto misses = [&]<class Real>(Real start, Real stop) {
+    const auto count = static_cast<Real>(steps);
+    const Real distance = (stop - start) / count * count;
+    return start + distance != stop;
+  };
+  const double start = call.real("start");
+  const double stop = call.real("stop");
+  return call.dtype("dtype") == DType::float64
+             ? misses(start, stop)
+             : misses(static_cast<float>(start), static_cast<float>(stop));
+}
+
 }  // namespace
 
 void add_linspace(Catalog& catalog) {
@@ -86,6 +101,8 @@ void add_linspace(Catalog& catalog) {
                  }},
                 {"C2", "dtype is a float of 16 bits or more"},
                 {"C3", "start and stop are within the dtype's range"}};
+  spec.features = {{"steps_miss_stop", "1 if start + (num - 1) * step, as it rounds, is not stop",
+                    steps_miss_stop}};
   spec.draw = draw_linspace;
   spec.signature = linspace_signature;
   spec.reference = [](const Call& call, Outputs outputs) {

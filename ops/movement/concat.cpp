@@ -179,12 +179,15 @@ OpSpec split() {
                  }},
                 {"C3", "split is a list of int64; it or num_outputs gives the number of outputs"},
                 {"C4", "no length is negative, and they add up to the extent", break_lengths}};
-  spec.features = {
-      {"last_part", "what equal parts, rounded up, leave for the last", [](const Call& call) {
-         const Tensor& input = call.input(0);
-         return last_of_equal_parts(input.shape()[read_axis(call, input.rank(), "C1")],
-                                    call.output_count());
-       }}};
+  spec.features = {{"last_part", "what equal parts, rounded up, leave for the last",
+                    [](const Call& call) {
+                      const Tensor& input = call.input(0);
+                      return last_of_equal_parts(input.shape()[read_axis(call, input.rank(), "C1")],
+                                                 call.output_count());
+                    }},
+                   {"axis_extent", "the extent of the axis that is cut", [](const Call& call) {
+                      return call.input(0).shape()[read_axis(call, call.input(0).rank(), "C1")];
+                    }}};
   spec.draw = draw_split;
   spec.signature = split_signature;
   spec.reference = expect_split;

@@ -81,11 +81,26 @@ void expect_rolled(const Call& call, Outputs outputs) {
   oracles::expect_mapped(outputs[0], x, maps, x);
 }
 
+int64_t excess_shift(const Call& call) {
+  const Tensor& x = call.input(0);
+  const Integers& shifts = call.integers("shift");
+  const auto excess = [](int64_t shift, int64_t extent) {
+    return std::max<int64_t>(std::abs(std::max(shift, -INT64_MAX)) - extent, 0);
+  };
+  if (!call.has("axis")) return excess(shifts[0], x.size());
+  int64_t most = 0;
+  for (size_t i = 0; const size_t axis : listed_axes(call))
+    most = std::max(most, excess(shifts[i++ % shifts.size()], x.shape()[axis]));
+  return most;
+}
+
 OpSpec roll() {
   OpSpec spec =
       array_api_op("roll", "shifts elements round the listed axes, or round the flattened tensor");
   spec.attributes.push_back({"shift", Integers(), {}, required});
   spec.rules.push_back({"C3", "there is one shift, or one for each listed axis"});
+  spec.features = {
+      {"excess_shift", "the most by which a shift is longer than its axis", excess_shift}};
   spec.draw = draw_roll;
   spec.signature = [](const Call& call) {
     const size_t axes = listed_axes(call).size();

@@ -77,35 +77,38 @@ int64_t count_almost_whole(const Call& call) {
 }
 
 std::vector<spec::DerivedFeature> resize_features() {
-  return {count_of_axes("grown_axes", "how many axes get longer",
-                        [](const ResizedAxis& axis) { return axis.output > axis.extent; }),
-          count_of_axes("shrunk_axes", "how many axes get shorter",
-                        [](const ResizedAxis& axis) { return axis.output < axis.extent; }),
-          count_of_axes("cropped_axes", "how many axes have a region other than 0 to 1",
-                        [](const ResizedAxis& axis) { return axis.start != 0 || axis.end != 1; }),
-          count_of_axes("cropped_in_place", "how many of those keep their extent",
-                        [](const ResizedAxis& axis) {
-                          return (axis.start != 0 || axis.end != 1) && axis.output == axis.extent;
-                        }),
-          count_of_axes("fractional_axes", "how many axes have a scaled extent that is not whole",
-                        [](const ResizedAxis& axis) {
-                          return axis.extent * axis.gain != axis.output * axis.base;
-                        }),
-          {"channels_last", "1 if x has rank 4 and its second axis is scaled, else 0",
-           [](const Call& call) {
-             return call.input(0).rank() == 4 && Grid(call).axes[1].scale() != 1;
-           }},
-          {"output_width", "the last extent of the output",
-           [](const Call& call) { return Grid(call).axes.back().output; }},
-          {"almost_whole", "how many coordinates float32 rounds up to a whole number",
-           count_almost_whole},
-          {"roi_bits", "the width of roi's dtype; 0 if it is omitted",
-           [](const Call& call) {
-             return call.optional_input(1) ? info(call.input(1).dtype()).bits : 0;
-           }},
-          {"fragile_ties",
-           "how many coordinates nearest_mode decides, on axes whose step is no power of two",
-           [](const Call& call) { return count_fragile_ties(call, Grid(call)); }}};
+  return {
+      count_of_axes("grown_axes", "how many axes get longer",
+                    [](const ResizedAxis& axis) { return axis.output > axis.extent; }),
+      count_of_axes("shrunk_axes", "how many axes get shorter",
+                    [](const ResizedAxis& axis) { return axis.output < axis.extent; }),
+      count_of_axes("collapsed_axes", "how many of those are left with one element",
+                    [](const ResizedAxis& axis) { return axis.output == 1 && axis.extent > 1; }),
+      count_of_axes("cropped_axes", "how many axes have a region other than 0 to 1",
+                    [](const ResizedAxis& axis) { return axis.start != 0 || axis.end != 1; }),
+      count_of_axes("cropped_in_place", "how many of those keep their extent",
+                    [](const ResizedAxis& axis) {
+                      return (axis.start != 0 || axis.end != 1) && axis.output == axis.extent;
+                    }),
+      count_of_axes("fractional_axes", "how many axes have a scaled extent that is not whole",
+                    [](const ResizedAxis& axis) {
+                      return axis.extent * axis.gain != axis.output * axis.base;
+                    }),
+      {"channels_last", "1 if x has rank 4 and its second axis is scaled, else 0",
+       [](const Call& call) {
+         return call.input(0).rank() == 4 && Grid(call).axes[1].scale() != 1;
+       }},
+      {"output_width", "the last extent of the output",
+       [](const Call& call) { return Grid(call).axes.back().output; }},
+      {"almost_whole", "how many coordinates float32 rounds up to a whole number",
+       count_almost_whole},
+      {"roi_bits", "the width of roi's dtype; 0 if it is omitted",
+       [](const Call& call) {
+         return call.optional_input(1) ? info(call.input(1).dtype()).bits : 0;
+       }},
+      {"fragile_ties",
+       "how many coordinates nearest_mode decides, on axes whose step is no power of two",
+       [](const Call& call) { return count_fragile_ties(call, Grid(call)); }}};
 }
 
 }  // namespace

@@ -85,8 +85,10 @@ def group_norm(
     *,
     num_groups: int,
     epsilon: float = _EPSILON,
-    **_stash_type: object,
+    stash_type: str = "float32",
 ) -> Tensor:
+    if stash_type == "float64" and x.dtype != paddle.float64:
+        raise NotImplementedError("Paddle takes statistics in float64 only of float64")
     _require_alike(x, scale)
     return functional.group_norm(x, num_groups, epsilon, scale, bias)
 

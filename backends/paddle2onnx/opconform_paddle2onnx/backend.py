@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import onnxruntime
 import paddle
 import paddle2onnx
@@ -15,11 +16,11 @@ from opconform.arguments import Array
 from opconform_paddle import dtypes
 from opconform_paddle.backend import start
 from opconform_paddle.eager import Eager
-from opconform_paddle.network import Network, Tensor
+from opconform_paddle.network import Network, Tensor, direct
 from opconform_paddle.recent import Recent
 from opconform_paddle.static import DIMS, Program, static_mode
 
-from .exporter import Exporter, Lack, Model
+from .exporter import Exporter, Lack, Model, export_here
 from .runtime import Runtime
 
 _OPSETS = range(7, 22)
@@ -63,6 +64,13 @@ class _Pipeline:
         self._models: Recent[Model] = Recent()
         # Learning of a lack costs the exporter its life, so each is learnt once.
         self._lacks: dict[tuple[str, ...], str] = {}
+        self._warm_up()
+
+    def _warm_up(self) -> None:
+        """Both libraries fill large tables on first use. After this, every fork inherits them."""
+        with static_mode():
+            built = Program(direct("abs", paddle.abs), [np.ones(1, np.float32)], {}, dynamic=False)
+        self._runtime.run(export_here(built, _OPSETS[-1]), built.feed)
 
     def _export(self, built: Program, opset: int) -> Model:
         ops = built.program.global_block().ops

@@ -14,6 +14,8 @@ import re
 import signal
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -32,7 +34,7 @@ _LACK = re.compile(
 )
 _LIMIT = re.compile(
     r"(?<=\] )[^\[\]\n]+(?=\n.*There are unsupported features)"
-    r"|opset must >= \d+|it cannot be exported by Paddle2ONNX"
+    r"|opset must >= \d+|it cannot be exported by Paddle2ONNX|Rank of input should greater than \d"
 )
 
 
@@ -50,15 +52,34 @@ class Model:
     """The errors that were printed on the way. Some do not stop an export."""
 
 
+@contextmanager
+def _saved(built: Program) -> Iterator[str]:
+    """Paddle2ONNX reads only a file whose name ends in .json. This one at least stays in memory."""
+    with static_mode(), tempfile.TemporaryDirectory(prefix="opconform-", dir="/dev/shm") as folder:
+        paddle.static.save_inference_model(
+            f"{folder}/model", built.inputs, list(built.outputs), None, program=built.program
+        )
+        yield f"{folder}/model.json"
+
+
+def _converted(saved: str, opset: int) -> bytes:
+    return bytes(paddle2onnx.export(saved, "", opset_version=opset, auto_upgrade_opset=True))
+
+
+def export_here(built: Program, opset: int) -> bytes:
+    """For a program that is sure to convert."""
+    with _saved(built) as saved:
+        return _converted(saved, opset)
+
+
 def _serve(connection: Connection, log: int) -> None:
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    # The inherited handler would spend longer on a backtrace than an export takes.
+    signal.signal(signal.SIGABRT, signal.SIG_DFL)
     os.dup2(log, 1)
     os.dup2(log, 2)
     while True:
-        saved, opset = connection.recv()
-        connection.send_bytes(
-            paddle2onnx.export(saved, "", opset_version=opset, auto_upgrade_opset=True)
-        )
+        connection.send_bytes(_converted(*connection.recv()))
 
 
 class Exporter:
@@ -86,15 +107,8 @@ class Exporter:
         return "\n".join(_COMPLAINT.findall(self._output()))
 
     def export(self, built: Program, opset: int) -> Model:
-        # It reads only from a file whose name ends in .json; this one at least stays in memory.
-        with (
-            static_mode(),
-            tempfile.TemporaryDirectory(prefix="opconform-", dir="/dev/shm") as folder,
-        ):
-            paddle.static.save_inference_model(
-                f"{folder}/model", built.inputs, list(built.outputs), None, program=built.program
-            )
-            serialized = self._convert(f"{folder}/model.json", opset)
+        with _saved(built) as saved:
+            serialized = self._convert(saved, opset)
         parsed = onnx.load_from_string(serialized)
         nodes = [node.op_type for node in parsed.graph.node]
         return Model(serialized, parsed.opset_import[0].version, nodes, self._complaints())

@@ -96,7 +96,7 @@ EXPORTS = (
     _export("expand", "expand", "Expand"),
     _export("split", "split split_with_num", "Split"),
     _export("slice", "slice strided_slice", "Slice"),
-    _export("flip", "flip", "Slice Split Identity"),
+    _export("flip", "flip", "Slice Split Identity Cast"),
     _export("roll", "roll", "Concat Identity"),
     _export("trilu", "tril triu", "Trilu"),
     _export("shape", "shape shape64", "Shape"),
