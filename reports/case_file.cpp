@@ -2,7 +2,6 @@
 
 #include "framework/core/names.hpp"
 #include "reports/case_json.hpp"
-#include "reports/files.hpp"
 #include "reports/tensor_json.hpp"
 
 namespace opconform::reports {
@@ -24,7 +23,9 @@ Json values_to_json(const NamedValues& values) {
   return json;
 }
 
-bool is_whole(const Json& json) { return json.is_number_integer() || json.is_boolean(); }
+bool is_whole(const Json& json) {
+  return (json.is_number_integer() || json.is_boolean()) && number_in(json) <= INT64_MAX;
+}
 
 int64_t whole(const Field& field) { return field.integer(INT64_MIN, INT64_MAX); }
 
@@ -56,10 +57,8 @@ bool read_guard(const Field& field) {
   return same_name(end, "start");
 }
 
-}  // namespace
-
-Json to_json(const Case& call) {
-  Json json{{"format", format_version}, {"op", call.op}};
+Json call_to_json(const Case& call, Json json) {
+  json["op"] = call.op;
   if (!call.note.empty()) json["note"] = call.note;
   if (!call.attributes.empty()) json["attrs"] = values_to_json(call.attributes);
   if (!call.variant.empty()) json["variant"] = values_to_json(call.variant);
@@ -73,10 +72,11 @@ Json to_json(const Case& call) {
   return json;
 }
 
-Case read_case(const Field& field) {
-  field.check_format();
-  field.allow_only({"format", "op", "note", "attrs", "variant", "outputs", "in_place", "guard",
-                    "inputs", "expected"});
+/// `keys` are those that it may have besides a call's own.
+Case read_call(const Field& field, std::vector<std::string> keys) {
+  keys.insert(keys.end(), {"format", "op", "note", "attrs", "variant", "outputs", "in_place",
+                           "guard", "inputs", "expected"});
+  field.allow_only(keys);
   Case call{.op = field["op"].text(),
             .attributes = read_named_values(field.find("attrs")),
             .variant = read_named_values(field.find("variant"))};
@@ -98,13 +98,39 @@ Case read_case(const Field& field) {
   return call;
 }
 
-Case read_case_file(const std::filesystem::path& path) {
+}  // namespace
+
+Json to_json(const Case& call, const History& history) {
+  Json json = call_to_json(call, {{"format", format_version}});
+  for (const auto& [earlier, times] : history)
+    json["after"].push_back(call_to_json(earlier, {{"times", times}}));
+  return json;
+}
+
+CaseFile read_case(const Field& field) {
+  field.check_format();
+  CaseFile saved{read_call(field, {"after"})};
+  if (const auto after = field.find("after")) {
+    constexpr int64_t most_calls = 1'000'000;
+    int64_t calls = 0;
+    for (const Field& earlier : after->items()) {
+      saved.history.push_back({read_call(earlier, {"times"})});
+      if (const auto times = earlier.find("times"))
+        saved.history.back().times = times->integer(1, most_calls);
+      if ((calls += saved.history.back().times) > most_calls)
+        after->fail("it is past the limit of a million calls");
+    }
+  }
+  return saved;
+}
+
+CaseFile read_case_file(const std::filesystem::path& path) {
   const Json json = parse_json_file(path);
   return read_case(Field(json, path.string()));
 }
 
-void write_case_file(const std::filesystem::path& path, const Case& call) {
-  write_file(path, to_pretty_text(to_json(call)));
+std::string case_file_text(const Case& call, const History& history) {
+  return to_pretty_text(to_json(call, history));
 }
 
 }  // namespace opconform::reports

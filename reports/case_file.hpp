@@ -2,13 +2,18 @@
 
 #include <filesystem>
 
-#include "framework/core/case.hpp"
+#include "framework/core/finding.hpp"
 
 namespace opconform::reports {
 
-/// As written: names and types are not yet checked against a spec. Throws InputError.
-Case read_case_file(const std::filesystem::path& path);
+struct CaseFile {
+  Case call;
+  History history;
+};
 
-void write_case_file(const std::filesystem::path& path, const Case& call);
+/// As written: names and types are not yet checked against a spec. Throws InputError.
+CaseFile read_case_file(const std::filesystem::path& path);
+
+std::string case_file_text(const Case& call, const History& history = {});
 
 }  // namespace opconform::reports

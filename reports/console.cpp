@@ -124,7 +124,7 @@ std::string backend_section(const Report& report, const BackendSummary& backend)
 std::string gate_lines(const Report& report) {
   std::string text;
   for (const RuleOutcome* rule : report.stale_rules()) {
-    text += fmt::format("STALE {}  on {}\n  {}\n", rule->op, rule->backend,
+    text += fmt::format("STALE {}  on {}\n  {}\n", one_line(rule->op), one_line(rule->backend),
                         wrapped(fmt::format("{}: {}. Its reason was: {}", rule->origin,
                                             rule->example == RuleOutcome::Example::passes
                                                 ? "its example passes, and no drawn case failed"
@@ -134,8 +134,8 @@ std::string gate_lines(const Report& report) {
                                 2));
   }
   for (const UnmetGate& gate : report.unmet_gates)
-    text +=
-        fmt::format("UNMET {}  on {}\n  {}\n", gate.gate, gate.backend, wrapped(gate.message, 2));
+    text += fmt::format("UNMET {}  on {}\n  {}\n", one_line(gate.gate), one_line(gate.backend),
+                        wrapped(gate.message, 2));
   return text.empty() ? text : text + "\n";
 }
 
@@ -148,6 +148,7 @@ std::string index_of_findings(const Report& report) {
   for (const Finding& finding : report.findings) {
     if (finding.known()) continue;
     std::string when = finding.replayed_from.empty() ? when_text(finding) : finding.replayed_from;
+    if (!finding.shrink.finished) when = "not shrunk";
     if (when.size() > widest) when = when.substr(0, when.rfind(' ', widest)) + " ...";
     rows.push_back(
         {finding.id, std::string(name(finding.failure.kind)), when.empty() ? "any call" : when});
@@ -173,7 +174,7 @@ std::string summary_lines(const Report& report, const ConsoleContext& context) {
                             std::ssize(report.findings) - fresh);
   if (!report.unmet_gates.empty())
     text += ", " + counted(std::ssize(report.unmet_gates), "unmet gate");
-  if (context.folder) text += "; report in " + (*context.folder / "report.json").string();
+  if (context.folder) text += "; report in " + one_line((*context.folder / "report.json").string());
   return text + "\n";
 }
 

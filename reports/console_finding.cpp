@@ -97,18 +97,19 @@ std::string origin_lines(const Finding& finding) {
 
 std::string replay_command(const Finding& finding, const Report& report,
                            const ConsoleContext& context) {
-  const std::string file =
+  std::string file =
       context.folder ? (*context.folder / finding.case_file()).string() : finding.replayed_from;
+  if (file.starts_with('-')) file.insert(0, "./");
   std::string command =
-      fmt::format("{} replay {} --backend {}", shell_word(context.program), shell_word(file),
-                  shell_word(report.backend_of(finding).argument));
-  for (const std::string& allowance : report.allow) command += " --allow " + shell_word(allowance);
+      fmt::format("{} replay {} --backend {}", pasted_word(context.program), pasted_word(file),
+                  pasted_word(report.backend_of(finding).argument));
+  for (const std::string& allowance : report.allow) command += " --allow " + pasted_word(allowance);
   return report.strict ? command + " --strict" : command;
 }
 
 std::string backend_title(const BackendSummary& backend) {
-  return fmt::format("{}{}{} ({})", backend.name, backend.version.empty() ? "" : " ",
-                     backend.version, backend.device);
+  return one_line(fmt::format("{}{}{} ({})", backend.name, backend.version.empty() ? "" : " ",
+                              backend.version, backend.device));
 }
 
 std::string console_finding(const Finding& finding, const Report& report,
@@ -116,14 +117,13 @@ std::string console_finding(const Finding& finding, const Report& report,
   const Failure& failure = finding.failure;
   std::string text =
       fmt::format("{} {}  {}  on {}\n", finding.known() ? "KNOWN" : "FAIL", name(failure.kind),
-                  finding.smallest.op, backend_title(report.backend_of(finding)));
+                  one_line(finding.smallest.op), backend_title(report.backend_of(finding)));
   text += line("id", finding.id) + line("file", finding.replayed_from) + line("case", finding.call);
   // A long run has many known findings, and they are no news.
   const bool in_full = !finding.known() || !finding.replayed_from.empty();
   if (in_full) text += symptom_lines(finding);
-  if (finding.replayed_from.empty()) text += region_lines(finding) + origin_lines(finding);
-  if (!finding.shrink.confirmed)
-    text += line("note", "it passed alone in a fresh worker: it is flaky, or needs earlier calls");
+  if (finding.has_region()) text += region_lines(finding) + origin_lines(finding);
+  text += line("note", wrapped(remark_on(finding, report), margin));
   text += line("reason", wrapped(finding.reason, margin));
   return in_full ? text + line("replay", replay_command(finding, report, context)) : text;
 }

@@ -28,7 +28,7 @@ std::string diff_text(const Diff& diff) {
     }
     text += fmt::format("{}\n{}\n", titles[static_cast<size_t>(type)], table(rows, 3, "  "));
   }
-  for (const std::string& note : diff.notes) text += "note: " + note + "\n";
+  for (const std::string& note : diff.notes) text += "note: " + one_line(note) + "\n";
   const int64_t worse = diff.regressions();
   if (worse == 0 && diff.compared_cells == 0)
     return printable(text + "nothing could be compared\n");

@@ -2,17 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "framework/core/errors.hpp"
+#include "framework/core/memory.hpp"
 #include "framework/core/names.hpp"
 #include "framework/core/text.hpp"
 #include "reports/files.hpp"
+#include "reports/json_text.hpp"
 
 namespace opconform::reports {
 namespace {
-
-constexpr int deepest_nesting = 64;
 
 std::string compact(const Json& json) {
   // A backend's messages may hold any bytes.
@@ -40,31 +38,27 @@ void append_pretty(std::string& text, const Json& json, size_t depth) {
 }  // namespace
 
 Json parse_json_file(const std::filesystem::path& path) {
-  const std::string text = read_file(path);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw InputError(path.string() + ": it is saved as UTF-16; save it as UTF-8");
-  }
-  std::vector<std::set<std::string>> keys;
-  const auto check = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-    if (depth > deepest_nesting) {
-      throw InputError(fmt::format("{}: it is nested deeper than the limit of {}", path.string(),
-                                   deepest_nesting));
-    }
-    if (event == Json::parse_event_t::object_start) keys.emplace_back();
-    if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event == Json::parse_event_t::key &&
-        !keys.back().insert(parsed.get<std::string>()).second) {
-      throw InputError(
-          fmt::format("{}: the key {} is given twice", path.string(), compact(parsed)));
-    }
-    return true;
+  const auto refusal = [&](std::string_view cause) {
+    return InputError(fmt::format("{}: {:.300}", path.string(), cause));
   };
   try {
-    return Json::parse(text, check, true, true);
+    std::string text = read_file(path);
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+      throw refusal("it is saved as UTF-16; save it as UTF-8");
+    // The library would take it for the end, and pass over the rest.
+    if (text.find('\0') != std::string::npos)
+      throw refusal("it holds a NUL byte, so it is not JSON");
+    try {
+      text = standard_json(text);
+    } catch (const InputError& error) {
+      throw refusal(error.what());
+    }
+    return Json::parse(text, nullptr, true, true);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
-    throw InputError(
-        fmt::format("{}: {:.300}", path.string(), message.substr(message.find("] ") + 2)));
+    throw refusal(message.substr(message.find("] ") + 2));
+  } catch (const std::bad_alloc&) {
+    throw refusal("it does not fit in the memory here");
   }
 }
 
@@ -82,6 +76,12 @@ std::optional<Number> number_in(const Json& json) {
   return json.is_string() ? parse_number(json.get_ref<const std::string&>()) : std::nullopt;
 }
 
+void Field::claim_memory(int64_t bytes) const {
+  const int64_t limit = usable_memory() / 4;
+  if ((file_->tensor_bytes += bytes) > limit)
+    fail(fmt::format("the file's tensors are past the limit of {} MiB in all here", limit >> 20));
+}
+
 void Field::fail(std::string_view cause) const {
   throw InputError(fmt::format("{}: {}", place(), cause));
 }
@@ -96,7 +96,7 @@ void Field::allow_only(const std::vector<std::string>& keys) const {
 void Field::check_format() const {
   const Field format = (*this)["format"];
   if (format.number() != format_version) {
-    format.fail(fmt::format("this opconform reads format {}, not {}", format_version,
+    format.fail(fmt::format("this opconform reads format {}, not {:.60}", format_version,
                             compact(format.json())));
   }
 }
@@ -105,7 +105,7 @@ std::optional<Field> Field::find(const std::string& key) const {
   if (!json_.is_object()) fail("must be an object");
   const auto found = json_.find(key);
   if (found == json_.end() || found->is_null()) return std::nullopt;
-  return Field(*found, file_, path_.empty() ? key : path_ + "." + key);
+  return Field(*found, *this, fmt::format("{}{}{:.80}", path_, path_.empty() ? "" : ".", key));
 }
 
 Field Field::operator[](const std::string& key) const {
@@ -128,7 +128,7 @@ std::vector<Field> Field::items() const {
   if (!json_.is_array()) fail("must be a list");
   std::vector<Field> found;
   for (const Json& item : json_)
-    found.emplace_back(item, file_, fmt::format("{}[{}]", path_, found.size()));
+    found.push_back(Field(item, *this, fmt::format("{}[{}]", path_, found.size())));
   return found;
 }
 
@@ -148,7 +148,8 @@ Number Field::number() const {
 int64_t Field::integer(int64_t low, int64_t high) const {
   const Number value = number();
   if (!(value >= low && value <= high) || value != std::trunc(value)) {
-    fail(fmt::format("must be a whole number from {} to {}, not {}", low, high, compact(json_)));
+    fail(
+        fmt::format("must be a whole number from {} to {}, not {:.60}", low, high, compact(json_)));
   }
   return static_cast<int64_t>(value);
 }

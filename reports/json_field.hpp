@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "framework/core/case.hpp"
@@ -13,7 +14,7 @@ using Json = nlohmann::ordered_json;
 /// The version of the case, known-findings and report formats.
 inline constexpr int format_version = 1;
 
-/// Comments and a byte-order mark are fine. Throws InputError.
+/// Comments, a byte-order mark and what `standard_json` respells are fine. Throws InputError.
 Json parse_json_file(const std::filesystem::path& path);
 
 /// Indented, but with each list of plain values on one line.
@@ -23,12 +24,14 @@ std::string to_pretty_text(const Json& json);
 class Field {
  public:
   /// `file` starts every message.
-  Field(const Json& json, std::string file, std::string path = "")
-      : json_(json), file_(std::move(file)), path_(std::move(path)) {}
+  Field(const Json& json, std::string file)
+      : json_(json), file_(std::make_shared<File>(std::move(file))) {}
 
   const Json& json() const { return json_; }
-  std::string place() const { return path_.empty() ? file_ : file_ + ": " + path_; }
+  std::string place() const { return path_.empty() ? file_->name : file_->name + ": " + path_; }
   [[noreturn]] void fail(std::string_view cause) const;
+  /// Before a tensor is made: a short file can ask for any amount.
+  void claim_memory(int64_t bytes) const;
 
   /// Requires an object with no other keys.
   void allow_only(const std::vector<std::string>& keys) const;
@@ -57,8 +60,16 @@ class Field {
   }
 
  private:
+  struct File {
+    std::string name;
+    int64_t tensor_bytes = 0;
+  };
+
+  Field(const Json& json, const Field& parent, std::string path)
+      : json_(json), file_(parent.file_), path_(std::move(path)) {}
+
   const Json& json_;
-  std::string file_;
+  std::shared_ptr<File> file_;
   std::string path_;
 };
 

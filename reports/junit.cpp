@@ -5,6 +5,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "reports/terminal_text.hpp"
 #include "reports/wording.hpp"
 
 namespace opconform::reports {
@@ -14,7 +15,7 @@ using pugi::xml_node;
 using State = CellResult::State;
 
 void set(xml_node node, const char* key, std::string_view text) {
-  node.append_attribute(key) = document_text(text).c_str();
+  node.append_attribute(key) = printable(text).c_str();
 }
 
 void add_test(xml_node suite, const std::string& group, std::string_view test_name,
@@ -27,7 +28,7 @@ void add_test(xml_node suite, const std::string& group, std::string_view test_na
   const bool failed = result.state == State::failed;
   const xml_node output = test.append_child(failed ? "failure" : "system-out");
   if (failed) set(output, "message", result.message);
-  output.text() = document_text(result.message + "\n" + result.details).c_str();
+  output.text() = printable(result.message + "\n" + result.details).c_str();
 }
 
 void add_properties(xml_node suite, const Report& report, const BackendSummary& backend) {
@@ -72,6 +73,7 @@ void add_suite(xml_node root, const Report& report, const BackendSummary& backen
   }
   // A file of skipped tests alone would show as a success.
   if (judged_nothing(report)) add_test(suite, gates, "judged", {State::failed, headline(report)});
+  if (report.interrupted) add_test(suite, gates, "finished", {State::failed, report.cut_short});
   add_counts(suite);
 }
 

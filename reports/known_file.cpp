@@ -12,6 +12,7 @@ std::string as_text(const Field& field) {
   if (field.json().is_string()) return field.text();
   if (field.json().is_boolean()) return field.flag() ? "1" : "0";
   if (field.json().is_number()) return field.json().dump();
+  if (!field.json().is_array()) field.fail("must be text, a number, or a list of them");
   std::string text;
   for (const Field& item : field.items()) text += (text.empty() ? "" : ",") + as_text(item);
   return text;
@@ -56,7 +57,11 @@ KnownRule read_rule(const Field& field) {
     rule.max_ulps = static_cast<double>(ceiling->number());
     if (!(*rule.max_ulps > 0)) ceiling->fail("must be above 0");
   }
-  if (const auto example = field.find("example")) rule.example = read_case(*example);
+  if (const auto example = field.find("example")) {
+    CaseFile saved = read_case(*example);
+    if (!saved.history.empty()) example->fail("an example runs alone, so it cannot have \"after\"");
+    rule.example = std::move(saved.call);
+  }
   return rule;
 }
 

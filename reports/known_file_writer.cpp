@@ -4,6 +4,7 @@
 #include "framework/core/errors.hpp"
 #include "reports/case_json.hpp"
 #include "reports/files.hpp"
+#include "reports/json_text.hpp"
 #include "reports/known_file.hpp"
 
 namespace opconform::reports {
@@ -13,34 +14,23 @@ namespace fs = std::filesystem;
 
 /// Where the list of rules ends in a file's text.
 struct ListEnd {
-  size_t after_last = 0;  ///< Just past the last rule, or past the opening bracket.
+  Token last;  ///< The end of the last rule, a comma after it, or the opening bracket.
   size_t bracket = 0;
 };
 
-/// Just past the token or comment that starts at `place`, in text that has been parsed as JSON.
-size_t end_of_token(std::string_view text, size_t place) {
-  if (text.substr(place, 2) == "//")
-    return std::min(text.find_first_of("\r\n", place), text.size());
-  if (text.substr(place, 2) == "/*") return text.find("*/", place + 2) + 2;
-  if (text[place] != '"') return place + 1;
-  while (text[++place] != '"') place += text[place] == '\\' ? 1 : 0;
-  return place + 1;
-}
-
+/// For text that has been read as a known file.
 ListEnd find_end_of_rules(std::string_view text) {
   int depth = 0;
-  size_t previous_end = 0;
+  Token previous;
   bool under_rules = false;
-  for (size_t place = 0, end = 0; place < text.size(); place = end) {
-    end = end_of_token(text, place);
-    const char first = text[place];
-    if (std::string_view(" \t\r\n/").find(first) != std::string_view::npos) continue;
-    if (first == '"' && depth == 1)
-      under_rules = Json::parse(text.substr(place, end - place)) == "rules";
+  for (Token token = next_token(text, 0); !token.text.empty();
+       token = next_token(text, token.end())) {
+    const char first = token.text[0];
+    if (first == '"' && depth == 1) under_rules = Json::parse(token.text) == "rules";
     if (first == '[' || first == '{') ++depth;
     if ((first == ']' || first == '}') && --depth == 1 && first == ']' && under_rules)
-      return {previous_end, place};
-    previous_end = end;
+      return {previous, token.start};
+    previous = token;
   }
   throw InputError("the known file has no list of rules");
 }
@@ -95,19 +85,21 @@ void add_known_rules(const fs::path& path, const std::vector<KnownRule>& rules) 
     texts.reserve(rules.size());
     for (const KnownRule& rule : rules) texts.push_back(rule_text(rule, newline));
     const ListEnd end = find_end_of_rules(text);
+    const bool needs_comma = end.last.text == "}";
+    const size_t after_last = end.last.end();
     // After any comments on the last rule, so that they stay beside it.
     const size_t place = text.find_last_not_of(" \t\r\n", end.bracket - 1) + 1;
     text.insert(place, fmt::to_string(fmt::join(texts, ",")));
-    if (text[end.after_last - 1] != '[') text.insert(end.after_last, ",");
+    if (needs_comma) text.insert(after_last, ",");
   } else if (exists) {
     return;
   }
-  // A link stays a link, and the file keeps its permissions.
+  // A link stays a link.
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
-  const fs::perms permissions = fs::status(target).permissions();
   prepare_folder(target.parent_path());
-  write_file(target, text);
-  if (exists) fs::permissions(target, permissions);
+  Draft draft(target, text);
+  draft.sync();
+  draft.commit();
 }
 
 }  // namespace opconform::reports

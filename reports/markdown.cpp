@@ -6,6 +6,7 @@
 #include <set>
 
 #include "reports/console_finding.hpp"
+#include "reports/terminal_text.hpp"
 #include "reports/wording.hpp"
 
 namespace opconform::reports {
@@ -19,7 +20,7 @@ std::string ticks_around(const std::string& text, size_t least) {
 }
 
 std::string shortened(std::string_view text, size_t most) {
-  return document_text(text.substr(0, most)) + (text.size() > most ? "..." : "");
+  return printable(text.substr(0, most)) + (text.size() > most ? "..." : "");
 }
 
 /// Only in a code span does GitHub make no link, mention or emoji of a word.

@@ -1,5 +1,13 @@
 #include "reports/report_file.hpp"
 
+#include <fmt/format.h>
+
+#include <deque>
+#include <fstream>
+#include <set>
+
+#include "framework/core/errors.hpp"
+#include "framework/core/hash.hpp"
 #include "reports/case_file.hpp"
 #include "reports/files.hpp"
 #include "reports/html/page.hpp"
@@ -8,17 +16,115 @@
 #include "reports/report_json.hpp"
 
 namespace opconform::reports {
+namespace {
 
-void write_report(const Report& report, const std::filesystem::path& folder) {
-  prepare_folder(report.findings.empty() ? folder : folder / "cases");
-  for (const Finding& finding : report.findings)
-    write_case_file(folder / finding.case_file(), finding.smallest);
-  write_file(folder / "report.json", to_pretty_text(to_json(report)));
+namespace fs = std::filesystem;
+
+/// Has a receipt on each line, for each case file that we wrote.
+constexpr const char* receipts_name = ".opconform-cases";
+
+struct Format {
+  const char* file;
+  std::string_view mark;  ///< Near the start of each such file that we write.
+  std::string (*text)(const Report&, const ConsoleContext&);
+};
+
+/// report.json comes last: once it is there, so is all that it speaks of.
+constexpr std::array formats{
+    Format{"junit.xml", "name=\"opconform\"", junit_report},
+    Format{"summary.md", " opconform: ", markdown_report},
+    Format{"report.html", "<title>opconform</title>", html_report},
+    Format{"report.json", "\"format\"", [](const Report& report, const ConsoleContext&) {
+             return to_pretty_text(to_json(report));
+           }}};
+
+bool is_foreign(const fs::path& file, std::string_view mark) {
+  if (!fs::exists(file)) return false;
+  if (!fs::is_regular_file(file)) return true;
+  std::string start(1024, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return fs::file_size(file) > 0 && start.find(mark) == std::string::npos;
+}
+
+/// It stands for a name and a content, so it fits no file that the user has changed or copied.
+std::string receipt_for(const fs::path& file, std::string_view text) {
+  return fmt::format("{:016x}", Hash().add(file.filename().string()).add(text).value());
+}
+
+std::set<std::string> read_receipts(const fs::path& folder) {
+  std::ifstream file(folder / receipts_name);
+  return {std::istream_iterator<std::string>(file), {}};
+}
+
+/// Empty if it is not among `receipts`.
+std::string find_receipt(const fs::path& file, const std::set<std::string>& receipts) {
+  try {
+    if (receipts.empty() || !fs::is_regular_file(fs::symlink_status(file))) return "";
+    const std::string receipt = receipt_for(file, read_file(file));
+    return receipts.contains(receipt) ? receipt : "";
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
+std::set<fs::path> case_files_in(const fs::path& folder) {
+  std::set<fs::path> files;
+  std::error_code has_none;
+  for (const auto& entry : fs::directory_iterator(folder / "cases", has_none)) {
+    if (entry.path().extension() == ".json") files.insert(entry.path());
+  }
+  return files;
+}
+
+}  // namespace
+
+void prepare_report_folder(const fs::path& folder) {
+  prepare_folder(folder);
+  if (fs::exists(folder / "cases")) prepare_folder(folder / "cases");
+  for (const Format& format : formats) {
+    if (is_foreign(folder / format.file, format.mark)) {
+      throw InputError(
+          fmt::format("{} is in the way, and opconform did not write it; move it, or name another "
+                      "folder with --out",
+                      (folder / format.file).string()));
+    }
+  }
+}
+
+std::vector<fs::path> write_report(const Report& report, const fs::path& folder,
+                                   OldCases old_cases) {
+  prepare_report_folder(folder);
+  if (!report.findings.empty()) prepare_folder(folder / "cases");
+  std::set<fs::path> others = case_files_in(folder);
+  std::deque<Draft> drafts;
+  std::string receipts;
+  for (const Finding& finding : report.findings) {
+    const fs::path file = folder / finding.case_file();
+    const std::string text = case_file_text(finding.smallest, finding.history);
+    drafts.emplace_back(file, text);
+    receipts += receipt_for(file, text) + "\n";
+    others.erase(file);
+  }
+  const std::set<std::string> earlier = read_receipts(folder);
+  std::vector<fs::path> outdated;
+  std::vector<fs::path> remaining;
+  for (const fs::path& file : others) {
+    const std::string receipt = find_receipt(file, earlier);
+    const bool goes = !receipt.empty() && old_cases == OldCases::remove;
+    (goes ? outdated : remaining).push_back(file);
+    if (!receipt.empty() && !goes) receipts += receipt + "\n";
+  }
+  if (!receipts.empty() || !earlier.empty()) drafts.emplace_back(folder / receipts_name, receipts);
   // These are read on other machines, where the program's path would mean nothing.
   const ConsoleContext context{"opconform", folder};
-  write_file(folder / "junit.xml", junit_report(report, context));
-  write_file(folder / "summary.md", markdown_report(report, context));
-  write_file(folder / "report.html", html_report(report, context));
+  for (const Format& format : formats)
+    drafts.emplace_back(folder / format.file, format.text(report, context));
+
+  for (Draft& draft : drafts) draft.commit();
+  for (const fs::path& file : outdated) {
+    if (std::error_code error; !fs::remove(file, error) && error) remaining.push_back(file);
+  }
+  return remaining;
 }
 
 }  // namespace opconform::reports

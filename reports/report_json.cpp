@@ -107,11 +107,12 @@ Json finding_json(const Finding& finding, const BackendSummary& backend) {
   for (const Control& control : finding.controls) json["controls"][control.name] = control.outcome;
   json["backend_argument"] = backend.argument;
   json["instruction_set"] = backend.instruction_set;
-  json["case"] = to_json(finding.smallest);
+  json["case"] = to_json(finding.smallest, finding.history);
   json["case_file"] = finding.case_file();
   json["shrink"] = {{"evaluations", finding.shrink.evaluations},
                     {"from", finding.shrink.from},
                     {"confirmed", finding.shrink.confirmed}};
+  if (!finding.shrink.finished) json["shrink"]["finished"] = false;
   return json;
 }
 
@@ -146,6 +147,7 @@ Json gates_json(const Report& report) {
 Json to_json(const Report& report) {
   Json json{{"format", format_version},
             {"seed", report.seed},
+            {"complete", report.cut_short.empty()},
             {"strict", report.strict},
             {"allow", report.allow},
             {"where", report.where},
@@ -159,6 +161,7 @@ Json to_json(const Report& report) {
             {"findings", Json::array()},
             {"rules", Json::array()}};
   if (!report.cut_short.empty()) json["cut_short"] = report.cut_short;
+  if (report.interrupted) json["interrupted"] = true;
   for (const RuleOutcome& rule : report.rules) json["rules"].push_back(rule_json(rule, report));
   for (const Finding& finding : report.ungrouped)
     json["ungrouped"].push_back(finding_json(finding, report.backend_of(finding)));

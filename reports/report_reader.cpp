@@ -113,6 +113,7 @@ static void read(const Field& field, ShrinkRecord& shrink) {
   read(field["evaluations"], shrink.evaluations);
   read_if_given(field, "from", shrink.from);
   read_if_given(field, "confirmed", shrink.confirmed);
+  read_if_given(field, "finished", shrink.finished);
 }
 
 /// For the first reports, which lack the spec's own wording of a call.
@@ -144,7 +145,9 @@ static void read(const Field& field, Finding& finding) {
   read(field["backend"], finding.backend);
   read(field, finding.failure);
   read_status(field, finding);
-  finding.smallest = read_case(field["case"]);
+  CaseFile saved = read_case(field["case"]);
+  finding.smallest = std::move(saved.call);
+  finding.history = std::move(saved.history);
   finding.call = case_text(finding.smallest);
   read_if_given(field, "call", finding.call);
   read_if_given(field, "dtype", finding.dtype);
@@ -234,6 +237,7 @@ Report read_report(const std::filesystem::path& path) {
   read_if_given(root, "plan", report.plan);
   read_if_given(root, "shard", report.shard);
   read_if_given(root, "cut_short", report.cut_short);
+  read_if_given(root, "interrupted", report.interrupted);
   read(root["backends"], report.backends);
   read(root["coverage"], report.coverage);
   read(root["findings"], report.findings);

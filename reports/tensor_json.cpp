@@ -129,10 +129,10 @@ Tensor read_elements(const Field& field, DType dtype, const Shape& shape, bool i
 }
 
 Shape read_extents(const Field& field) {
+  if (field.json().is_array() && std::ssize(field.json()) > max_rank)
+    field.fail(fmt::format("the rank is past the limit of {}", max_rank));
   Shape extents;
   for (const Field& item : field.items()) extents.push_back(item.integer(0, max_elements));
-  if (std::ssize(extents) > max_rank)
-    field.fail(fmt::format("the rank is past the limit of {}", max_rank));
   return extents;
 }
 
@@ -142,6 +142,7 @@ Shape read_shape(const Field& field, DType dtype) {
     field.fail(fmt::format("it is past the limit of {} elements on this machine",
                            elements_that_fit(dtype)));
   }
+  field.claim_memory(element_count(shape) * info(dtype).size);
   return shape;
 }
 
@@ -161,9 +162,9 @@ Tensor read_values(const Field& field, DType dtype, const Shape& shape) {
   if (given[0] == "fill" && elements.size() != 1) source.fail("must be one value");
   if (given[0] == "cycle" && elements.size() == 0) source.fail("must not be empty");
   Tensor tensor(dtype, shape);
-  for (int64_t done = 0; done < count; done += elements.size()) {
-    tensor.copy(done, elements, 0, std::min(elements.size(), count - done));
-  }
+  tensor.copy(0, elements, 0, std::min(elements.size(), count));
+  for (int64_t done = elements.size(); done < count; done *= 2)
+    tensor.copy(done, tensor, 0, std::min(done, count - done));
   return tensor;
 }
 

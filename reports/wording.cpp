@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "framework/core/region_text.hpp"
 #include "reports/console_finding.hpp"
-#include "reports/json_field.hpp"
 #include "reports/terminal_text.hpp"
 
 namespace opconform::reports {
@@ -23,18 +24,20 @@ bool judged_nothing(const Report& report) {
 }
 
 bool has_failed(const Report& report) {
-  return report.new_findings() > 0 || !report.unmet_gates.empty() || judged_nothing(report);
+  return report.new_findings() > 0 || !report.unmet_gates.empty() || judged_nothing(report) ||
+         report.interrupted;
 }
 
 std::string headline(const Report& report) {
-  if (judged_nothing(report) && report.findings.empty()) return "Nothing was judged";
+  const std::string state = report.interrupted ? " (interrupted)" : "";
+  if (judged_nothing(report) && report.findings.empty()) return "Nothing was judged" + state;
   const int64_t fresh = report.new_findings();
   std::string text = fresh == 0 ? "No new finding" : counted(fresh, "new finding");
   if (const int64_t known = std::ssize(report.findings) - fresh; known > 0)
     text += fmt::format(", {} known", known);
   if (!report.unmet_gates.empty())
     text += ", " + counted(std::ssize(report.unmet_gates), "unmet gate");
-  return text;
+  return text + state;
 }
 
 std::vector<std::string> caveats(const Report& report) {
@@ -44,10 +47,31 @@ std::vector<std::string> caveats(const Report& report) {
                                 report.shard.index, report.shard.count));
   }
   if (!report.cut_short.empty()) {
-    lines.push_back(fmt::format("Cut short, with {} not run: {}",
-                                counted(report.summary().not_run, "case"), report.cut_short));
+    const int64_t left = report.summary().not_run;
+    lines.push_back(fmt::format("Cut short{}: {}",
+                                left > 0 ? ", with " + counted(left, "case") + " not run" : "",
+                                one_line(report.cut_short)));
   }
   return lines;
+}
+
+std::string remark_on(const Finding& finding, const Report& report) {
+  if (!finding.shrink.finished) return "the run was interrupted before this case was shrunk";
+  int64_t calls = 0;
+  std::set<std::string> ops;
+  for (const auto& [call, times] : finding.history) {
+    calls += times;
+    ops.insert(call.op);
+  }
+  if (calls > 0) {
+    return fmt::format("it fails {}after {} of {}, which its case file lists",
+                       finding.shrink.confirmed ? "" : "now and then ",
+                       counted(calls, "earlier call"), fmt::join(ops, ", "));
+  }
+  if (finding.shrink.confirmed) return "";
+  return report.interrupted
+             ? "the run was interrupted before it failed again in a fresh worker"
+             : "it passed in a fresh worker, and no earlier calls brought it back: it is flaky";
 }
 
 std::string when_text(const Finding& finding) {
@@ -78,17 +102,6 @@ CellResult result_of(const Coverage& cell, const Report& report, const ConsoleCo
                                  counts.unsupported);
   }
   return result;
-}
-
-std::string document_text(std::string_view text) {
-  const std::string quoted =
-      Json(printable(text)).dump(-1, ' ', false, Json::error_handler_t::replace);
-  auto valid = Json::parse(quoted).get<std::string>();
-  // XML has no U+FFFE or U+FFFF; they become U+FFFD, as broken bytes do.
-  for (size_t at = 0; (at = valid.find("\xEF\xBF", at)) != std::string::npos; at += 3) {
-    if (valid[at + 2] == '\xBE' || valid[at + 2] == '\xBF') valid[at + 2] = '\xBD';
-  }
-  return valid;
 }
 
 }  // namespace opconform::reports

@@ -18,6 +18,9 @@ std::string headline(const Report& report);
 /// Why the report is not of a whole run, if it is not.
 std::vector<std::string> caveats(const Report& report);
 
+/// What it takes to see the failure again, if not just its shrunk case; otherwise empty.
+std::string remark_on(const Finding& finding, const Report& report);
+
 /// When the finding fails, with its regions joined by "or"; empty if it always does.
 std::string when_text(const Finding& finding);
 
@@ -33,8 +36,5 @@ struct CellResult {
 };
 
 CellResult result_of(const Coverage& cell, const Report& report, const ConsoleContext& context);
-
-/// Printable, and valid as UTF-8 and in XML, whatever bytes a backend gave.
-std::string document_text(std::string_view text);
 
 }  // namespace opconform::reports

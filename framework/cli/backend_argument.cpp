@@ -6,7 +6,9 @@
 #include <filesystem>
 
 #include "framework/core/errors.hpp"
+#include "framework/core/memory.hpp"
 #include "framework/core/names.hpp"
+#include "framework/core/text.hpp"
 
 namespace opconform::cli {
 namespace {
@@ -82,6 +84,14 @@ std::optional<std::string> take(Options& options, std::string_view key) {
   return value;
 }
 
+int64_t read_memory_limit(const std::optional<std::string>& mebibytes) {
+  if (!mebibytes) return usable_memory() / 4 * 3;
+  const auto number = parse_number(*mebibytes);
+  if (!number || !(*number >= 1 && *number <= 0x1p30))
+    throw InputError(fmt::format("memory_limit takes a number of MiB, not '{}'", *mebibytes));
+  return static_cast<int64_t>(*number * 0x1p20);
+}
+
 void require_python(const std::string& interpreter) {
   if (!can_run(interpreter)) {
     throw InputError(fmt::format(
@@ -102,6 +112,12 @@ fs::path remote_backend(const std::string& given, const fs::path& remote) {
 
 void find_workers_beside(const std::string& program) { program_file() = program; }
 
+std::string with_option(std::string argument, std::string_view key, std::string_view value) {
+  // As the first option, since a launcher takes all that follows it.
+  return argument.insert(std::min(argument.find(','), argument.size()),
+                         fmt::format(",{}={}", key, value));
+}
+
 std::string with_launcher(const std::string& argument, const std::string& launcher) {
   if (argument.find(launcher_key) != std::string::npos)
     throw InputError(fmt::format("{} has a launcher already, so leave out --launcher", argument));
@@ -114,6 +130,7 @@ engine::Launch resolve_backend(const std::string& argument, bool under_debugger)
   const bool launched = launcher_at != std::string::npos;
   const std::vector<std::string> parts = split(argument.substr(0, launcher_at), ',');
   Options options = read_options(std::span(parts).subspan(1));
+  const int64_t memory_limit = read_memory_limit(take(options, "memory_limit"));
   const auto remote = launched ? take(options, "remote") : std::nullopt;
   const fs::path path = remote ? remote_backend(parts[0], *remote) : find_backend(parts[0]);
   const fs::path folder = remote ? fs::path(*remote) : private_folder();
@@ -139,7 +156,8 @@ engine::Launch resolve_backend(const std::string& argument, bool under_debugger)
           .command = std::move(command),
           .greeting = {.backend_path = path, .options = std::move(options)},
           .attended = under_debugger,
-          .starts_quickly = !is_python && !launched};
+          .starts_quickly = !is_python && !launched,
+          .memory_limit = memory_limit};
 }
 
 }  // namespace opconform::cli

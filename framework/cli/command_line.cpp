@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <csignal>
 #include <filesystem>
 
 #include "framework/cli/command.hpp"
@@ -55,8 +56,13 @@ int run_command_line(int argc, char** argv, spec::Catalog (*make_catalog)()) noe
   // Otherwise each large tensor is mapped anew, and its page faults cost more than judging it.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  // Past `ulimit -f`, a write is to fail as it does on a full disk.
+  std::signal(SIGXFSZ, [](int) {});
   try {
-    return static_cast<int>(dispatch(argc, argv, make_catalog));
+    const Exit exit = dispatch(argc, argv, make_catalog);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      return complain(exit == Exit::clean ? Exit::bad_input : exit, "cannot write standard output");
+    return static_cast<int>(exit);
   } catch (const InputError& error) {
     return complain(Exit::bad_input, error.what());
   } catch (const std::filesystem::filesystem_error& error) {

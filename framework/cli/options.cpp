@@ -78,14 +78,24 @@ void BackendOptions::declare(Usage& usage) {
   usage.text("--launcher", launcher, "COMMAND",
              "Start workers through it, such as valgrind or 'ssh HOST'");
   usage.real("--timeout", timeout, 0.001, 1e6, "Seconds until one call counts as a hang [20]");
+  usage.real("--load-timeout", load_timeout, 0.001, 1e6,
+             "Seconds that a backend may take to load [60, or --timeout if longer]");
+  usage.integer("--memory-limit", memory_limit, 1, int64_t{1} << 30,
+                "MiB past which a worker counts as crashed [3/4 of the memory]");
 }
 
 engine::Backends BackendOptions::load(const spec::Catalog& catalog) const {
   std::vector<engine::Launch> launches;
   launches.reserve(backends.size());
-  for (const std::string& argument : backends) {
-    launches.push_back(
-        resolve_backend(launcher ? with_launcher(argument, *launcher) : argument, debug));
+  for (std::string argument : backends) {
+    // As part of the argument, these reach the replay command of a finding.
+    if (memory_limit > 0)
+      argument = with_option(argument, "memory_limit", fmt::to_string(memory_limit));
+    if (launcher) argument = with_launcher(argument, *launcher);
+    engine::Launch& launch = launches.emplace_back(resolve_backend(argument, debug));
+    launch.load_timeout = load_timeout > 0
+                              ? engine::Seconds(load_timeout)
+                              : std::max(launch.load_timeout, engine::Seconds(timeout));
   }
   return engine::load_backends(launches, catalog, engine::Seconds(timeout));
 }

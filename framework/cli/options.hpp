@@ -25,6 +25,8 @@ struct BackendOptions {
   std::vector<std::string> backends;
   std::optional<std::string> launcher;
   double timeout = 20;
+  double load_timeout = 0;   ///< 0 for the default.
+  int64_t memory_limit = 0;  ///< In MiB; likewise.
   bool debug = false;
 
   /// All but `debug`.

@@ -30,14 +30,14 @@ ProgressDisplay::~ProgressDisplay() {
 void ProgressDisplay::show(const engine::Progress& progress) {
   const std::string status = fmt::format(
       "{:3}%  {} of {} cases, {} failed  {}", 100 * progress.done / progress.planned, progress.done,
-      progress.planned, progress.failed, reports::printable(progress.doing));
+      progress.planned, progress.failed, reports::one_line(progress.doing));
   if (columns_ > 0) {
     const auto filled = static_cast<size_t>(bar_width * progress.done / progress.planned);
     const std::string bar = fmt::format("[{:<{}}] {}", std::string(filled, '#'), bar_width, status);
-    fmt::print(stderr, "{}{:.{}}", erase_line, bar, columns_ - 1);
+    std::fputs(fmt::format("{}{:.{}}", erase_line, bar, columns_ - 1).c_str(), stderr);
   } else if (const int64_t tenths = 10 * progress.done / progress.planned; tenths > tenths_shown_) {
     tenths_shown_ = tenths;
-    fmt::print(stderr, "{}\n", status);
+    std::fprintf(stderr, "%s\n", status.c_str());
   }
 }
 

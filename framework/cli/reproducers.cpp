@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "framework/cli/backend_argument.hpp"
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
 #include "framework/engine/verdict.hpp"
@@ -98,9 +99,7 @@ class TemporaryFolder {
 std::string record_run(const spec::Catalog& catalog, const Finding& finding,
                        BackendOptions options) {
   const TemporaryFolder folder;
-  // As the first option, since a launcher takes all that follows it.
-  std::string& argument = options.backends[0];
-  argument.insert(std::min(argument.find(','), argument.size()), ",script_folder=" + folder.path());
+  options.backends[0] = with_option(options.backends[0], "script_folder", folder.path());
   engine::Backends backends;
   try {
     backends = options.load(catalog);

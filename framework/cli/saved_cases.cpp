@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 using SavedCases = std::vector<engine::SavedCase>;
 
 void note(const fs::path& path, const std::string& text) {
-  fmt::print(stderr, "opconform: {}\n", reports::printable(path.string() + ": " + text));
+  fmt::print(stderr, "opconform: {}\n", reports::one_line(path.string() + ": " + text));
 }
 
 [[noreturn]] void fail(const fs::path& path, const InputError& error) {
@@ -24,12 +24,18 @@ void note(const fs::path& path, const std::string& text) {
 }
 
 void add_case_file(SavedCases& cases, const fs::path& path, const spec::Catalog& catalog) {
-  Case& call = cases.emplace_back(path.string(), reports::read_case_file(path)).call;
-  try {
-    spec::normalize(catalog, call);
-  } catch (const InputError& error) {
-    fail(path, error);
-  }
+  auto [call, history] = reports::read_case_file(path);
+  const auto normalize = [&](Case& each, const std::string& place) {
+    try {
+      spec::normalize(catalog, each);
+    } catch (const InputError& error) {
+      fail(path.string() + place, error);
+    }
+  };
+  normalize(call, "");
+  for (size_t i = 0; i < history.size(); ++i)
+    normalize(history[i].call, fmt::format(": after[{}]", i));
+  cases.push_back({path.string(), std::move(call), std::move(history)});
 }
 
 /// Stored outputs may come from the very kernel that is under suspicion, so they stop nothing.

@@ -21,6 +21,18 @@ std::optional<Range> parse_range(const std::string& part, size_t dots) {
   return Range{*low, *high};
 }
 
+/// Dtypes and classes of values have several spellings, and are compared by one.
+std::string own_spelling(std::string_view feature, const std::string& word) {
+  for (const std::string_view each : value_classes) {
+    if (feature == "values" && same_name(each, word)) return std::string(each);
+  }
+  try {
+    return feature == "dtype" ? std::string(name(dtype_named(word))) : word;
+  } catch (const InputError&) {
+    return word;  // Words are checked once it is known which op they are for.
+  }
+}
+
 }  // namespace
 
 Condition Condition::parse(std::string_view feature, std::string_view values) {
@@ -36,7 +48,7 @@ Condition Condition::parse(std::string_view feature, std::string_view values) {
       }
       condition.ranges.push_back(*range);
     } else if (!number) {
-      condition.words.push_back(part);
+      condition.words.push_back(own_spelling(feature, part));
     } else if (std::isfinite(*number) && !(*number == 0 && std::signbit(*number))) {
       condition.ranges.push_back({*number, *number});
     } else {

@@ -79,7 +79,7 @@ std::string values_text(const Tensor& tensor) {
 }
 
 std::optional<Number> parse_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   if (const auto whole = parse_as<uint64_t>(text)) return whole;
   if (const auto whole = parse_as<int64_t>(text); whole && *whole != 0) return whole;
   return parse_as<double>(text);

@@ -86,15 +86,14 @@ std::string placeholder_reason(const Finding& finding) {
 
 KnownRule rule_for(const Finding& finding) {
   const std::optional<double> ceiling = ceiling_for(finding);
-  return {
-      .backend = backend_glob(finding.backend),
-      .op = finding.smallest.op,
-      .kinds = kinds_for(finding, ceiling.has_value()),
-      .conditions = finding.replayed_from.empty() ? finding.region : region_of_one_case(finding),
-      .max_ulps = ceiling,
-      .reason = placeholder_reason(finding),
-      .example = finding.smallest,
-      .other_regions = finding.other_regions};
+  return {.backend = backend_glob(finding.backend),
+          .op = finding.smallest.op,
+          .kinds = kinds_for(finding, ceiling.has_value()),
+          .conditions = finding.has_region() ? finding.region : region_of_one_case(finding),
+          .max_ulps = ceiling,
+          .reason = placeholder_reason(finding),
+          .example = finding.smallest,
+          .other_regions = finding.other_regions};
 }
 
 void keep_within(const std::vector<std::string>& where, const spec::OpSpec& spec, KnownRule& rule) {

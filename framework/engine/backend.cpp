@@ -7,15 +7,10 @@
 
 #include "framework/core/errors.hpp"
 #include "framework/core/names.hpp"
+#include "framework/engine/interruption.hpp"
 #include "framework/wire/codec.hpp"
 
 namespace opconform::engine {
-namespace {
-
-/// Importing a large framework from a cold disk takes far longer than any one call.
-constexpr Seconds least_load_time{60};
-
-}  // namespace
 
 Backend::Backend(Launch launch, const spec::Catalog& catalog, Seconds timeout)
     : launch_(std::move(launch)), timeout_(timeout) {
@@ -43,7 +38,7 @@ std::unique_ptr<WorkerProcess> Backend::start(wire::Declaration& declaration) co
   wire::Writer write(channel.requests);
   write(launch_.greeting);
   channel.send(write.size());
-  const Seconds limit = std::max(timeout_, least_load_time);
+  const Seconds limit = launch_.load_timeout;
   const auto [event, size] = worker->await_reply({limit}, limit);
   if (event == WorkerProcess::Event::replied) {
     try {
@@ -53,9 +48,11 @@ std::unique_ptr<WorkerProcess> Backend::start(wire::Declaration& declaration) co
     }
   } else {
     const std::string end = worker->stop();
-    declaration.error = event == WorkerProcess::Event::timed_out
-                            ? fmt::format("it was still loading after {} s", limit.count())
-                            : "its worker " + end;
+    declaration.error =
+        event == WorkerProcess::Event::timed_out
+            ? fmt::format("it was still loading after {} s; --load-timeout gives it longer",
+                          limit.count())
+            : "its worker " + end;
     if (!worker->log().empty()) declaration.error += "\n" + worker->log();
   }
   if (!declaration.error.empty()) {
@@ -127,6 +124,7 @@ Allowances Backend::allowances(const spec::OpSpec& spec, const std::vector<Grant
 }
 
 std::unique_ptr<WorkerProcess> Backend::fresh_worker() const {
+  if (interruption() != 0) throw Interrupted();
   if (origin_) return std::make_unique<WorkerProcess>(origin_.get());
   if (const std::scoped_lock lock(mutex_); first_worker_) return std::move(first_worker_);
   wire::Declaration declaration;

@@ -19,6 +19,9 @@ struct Launch {
   wire::Greeting greeting;
   bool attended = false;
   bool starts_quickly = true;  ///< An interpreter takes seconds to import a framework.
+  /// Importing a large framework from a cold disk takes far longer than any one call.
+  Seconds load_timeout{60};
+  int64_t memory_limit = INT64_MAX;  ///< Of one worker, in bytes.
 };
 
 /// What a backend declares for one op, and what has been learnt of its speed.
@@ -47,6 +50,8 @@ class Backend {
   /// To tell it from another of the same name.
   void rename(std::string name) { summary_.name = std::move(name); }
   bool starts_quickly() const { return launch_.starts_quickly; }
+  bool restarts_cheaply() const { return starts_quickly() || origin_ != nullptr; }
+  int64_t memory_limit() const { return launch_.memory_limit; }
   Seconds timeout() const { return timeout_; }
 
   /// Null if it has no such op.

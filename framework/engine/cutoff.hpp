@@ -6,6 +6,7 @@
 #include <chrono>
 #include <optional>
 
+#include "framework/engine/interruption.hpp"
 #include "framework/engine/worker_process.hpp"
 
 namespace opconform::engine {
@@ -17,9 +18,10 @@ class Cutoff {
 
   void note_new_finding() { failed_ = fail_fast_; }
   bool reached() const {
-    return failed_ || (budget_ && std::chrono::steady_clock::now() - started_ >= *budget_);
+    return failed_ || interruption() != 0 ||
+           (budget_ && std::chrono::steady_clock::now() - started_ >= *budget_);
   }
-  /// Once it is reached.
+  /// Once it is reached, other than by a signal.
   std::string reason() const {
     return failed_ ? "--fail-fast, at the first new finding"
                    : fmt::format("the time budget of {} s ran out", budget_->count());

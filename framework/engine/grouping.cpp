@@ -20,10 +20,8 @@ bool join(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
     kept.seen_in = in_order_of(spec.dtypes, kept.seen_in + other.seen_in);
     return true;
   }
-  // A case that was not drawn has no region.
-  if (!kept.replayed_from.empty() || !other.replayed_from.empty() ||
-      !share_a_cause(spec, kept, other))
-    return false;
+  // A case that was not explained has no region.
+  if (!kept.has_region() || !other.has_region() || !share_a_cause(spec, kept, other)) return false;
   absorb(spec, kept, other);
   return true;
 }
@@ -59,7 +57,7 @@ Hash hash_of(const Finding& finding) {
   Hash hash;
   hash.add(finding.backend).add(name(finding.failure.kind));
   for (const std::string& part : parts) hash.add(part);
-  return finding.replayed_from.empty() ? hash : hash.add(fingerprint(finding.smallest));
+  return finding.has_region() ? hash : hash.add(fingerprint(finding.smallest));
 }
 
 }  // namespace

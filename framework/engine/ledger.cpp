@@ -1,6 +1,7 @@
 #include "framework/engine/ledger.hpp"
 
 #include "framework/engine/causes.hpp"
+#include "framework/engine/interruption.hpp"
 #include "framework/engine/region_union.hpp"
 #include "framework/spec/features.hpp"
 
@@ -46,12 +47,16 @@ std::optional<Region> Ledger::enter(Witness witness) {
 
 std::vector<Finding> Ledger::finish() {
   // Failures that might not replay count toward a finding of their kind, if there is one.
-  for (const auto& [kind, lucky] : lucky_) {
-    std::optional<size_t> alike = last_of_kind(kind);
-    if (!alike) alike = add(minimize_new(cell_, examiner_, *lucky.first, {}));
-    const std::optional<size_t> place = place_of(*lucky.first);
-    count(place ? *place : widen(*alike, *lucky.first), *lucky.first, lucky.count);
-  }
+  std::vector<Finding> unshrunk;
+  for (const auto& [kind, lucky] : lucky_) try {
+      std::optional<size_t> alike = last_of_kind(kind);
+      if (!alike) alike = add(minimize_new(cell_, examiner_, *lucky.first, {}));
+      const std::optional<size_t> place = place_of(*lucky.first);
+      count(place ? *place : widen(*alike, *lucky.first), *lucky.first, lucky.count);
+    } catch (const Interrupted&) {
+      unshrunk.push_back(unshrunk_finding(cell_, *lucky.first));
+    }
+  std::ranges::move(unshrunk, std::back_inserter(findings_));
   // A case with two faults is counted toward one, but showed both.
   for (Finding& finding : findings_) finding.failures = std::max<int64_t>(finding.failures, 1);
   return std::move(findings_);

@@ -119,7 +119,8 @@ Report merge(const spec::Catalog& catalog, std::vector<ShardReport> shards) {
   for (const auto& [path, report] : std::span(shards).subspan(1)) {
     for (size_t i = 0; i < whole.coverage.size(); ++i) whole.coverage[i] += report.coverage[i];
     for (size_t i = 0; i < whole.rules.size(); ++i) whole.rules[i] += report.rules[i];
-    if (whole.cut_short.empty()) whole.cut_short = report.cut_short;
+    if (whole.cut_short.empty() || report.interrupted) whole.cut_short = report.cut_short;
+    whole.interrupted |= report.interrupted;
   }
   whole.shard = {};
   whole.ungrouped.clear();

@@ -176,6 +176,12 @@ Finding make_finding(const Cell& cell, Case call, Failure failure) {
           .seen_in = {cell.dtype}};
 }
 
+Finding unshrunk_finding(const Cell& cell, const Witness& witness) {
+  Finding finding = make_finding(cell, witness.candidate.drawn.call, *witness.verdict.failure);
+  finding.shrink = {.confirmed = false, .finished = false};
+  return finding;
+}
+
 bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness) {
   const Case& call = witness.candidate.drawn.call;
   return !fails_by_chance(spec::Call(cell.spec, call), witness.verdict.failure->kind) ||

@@ -21,6 +21,9 @@ std::optional<size_t> attribute(const Regions& regions, const spec::Call& call,
 /// A finding for a case as it stands.
 Finding make_finding(const Cell& cell, Case call, Failure failure);
 
+/// For a witness that a signal kept from being shrunk.
+Finding unshrunk_finding(const Cell& cell, const Witness& witness);
+
 /// False for a draw of a random op that failed by luck, and might well pass on replay.
 bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness);
 

@@ -124,7 +124,7 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
       generators::Domain domain = cell.support->domain;
       domain.dtype = dtype;
       domain.where = selection.where;
-      domain.most_elements = elements_that_fit(dtype, busy_jobs);
+      domain.most_elements = most_elements_to_draw(dtype, busy_jobs);
       cell.source.emplace(*spec, std::move(domain));
       cell.examples = examples_for(catalog, cell, policy.known);
       const Cell* first = first_cells.try_emplace(spec, &cell).first->second;

@@ -6,8 +6,10 @@
 #include "framework/core/text.hpp"
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/conclude.hpp"
+#include "framework/engine/interruption.hpp"
 #include "framework/engine/jobs.hpp"
 #include "framework/engine/search.hpp"
+#include "framework/engine/sequence.hpp"
 #include "framework/engine/worker_executor.hpp"
 
 namespace opconform::engine {
@@ -37,8 +39,30 @@ Coverage& coverage_of(Report& report, const Cell& cell) {
   return found != report.coverage.end() ? *found : report.coverage.emplace_back(blank);
 }
 
-void replay_one(Report& report, const spec::OpSpec& spec, const SavedCase& saved,
+/// In a worker of its own.
+Verdict examine_with_history(const spec::Catalog& catalog, const History& history,
+                             const ReadyCall& last, const Policy& policy) {
+  std::map<std::pair<const spec::OpSpec*, DType>, Cell> cells;
+  std::deque<ReadyCall> calls;
+  Sequence earlier;
+  for (auto [call, times] : history) {
+    const spec::OpSpec& spec = catalog.named(call.op);
+    const spec::Assessment assessment = assess(spec, call);
+    const DType dtype = cell_dtype(spec, call, assessment);
+    const Cell& cell =
+        cells.try_emplace({&spec, dtype}, make_cell(last.cell.backend, spec, dtype, policy))
+            .first->second;
+    if (const auto obstacle = adapt(call, assessment, cell))
+      return {.unsupported = fmt::format("for an earlier call of {}, {}", spec.name, *obstacle)};
+    earlier.insert(earlier.end(), static_cast<size_t>(times),
+                   &calls.emplace_back(cell, std::move(call)));
+  }
+  return examine_after(earlier, last);
+}
+
+void replay_one(Report& report, const spec::Catalog& catalog, const SavedCase& saved,
                 WorkerExecutor& executor, const Policy& policy) {
+  const spec::OpSpec& spec = catalog.named(saved.call.op);
   Case call = saved.call;
   const spec::Assessment assessment = assess(spec, call);
   const Cell cell = make_cell(executor.backend(), spec, cell_dtype(spec, call, assessment), policy);
@@ -50,7 +74,9 @@ void replay_one(Report& report, const spec::OpSpec& spec, const SavedCase& saved
   Verdict verdict{.unsupported = adapt(call, assessment, cell)};
   if (!verdict.unsupported) {
     executor.select(*cell.support);
-    verdict = Examiner(executor, spec, cell.allowances).examine(call, assessment);
+    verdict = saved.history.empty()
+                  ? Examiner(executor, spec, cell.allowances).examine(call, assessment)
+                  : examine_with_history(catalog, saved.history, {cell, call}, policy);
   }
   Coverage& coverage = coverage_of(report, cell);
   count_verdict(coverage, verdict, case_elements(call, assessment));
@@ -61,13 +87,14 @@ void replay_one(Report& report, const spec::OpSpec& spec, const SavedCase& saved
   Finding& finding =
       report.findings.emplace_back(make_finding(cell, std::move(call), *verdict.failure));
   finding.replayed_from = saved.path;
+  finding.history = saved.history;
   finding.worst_ulps = worst_ulps({{verdict.failure->kind}}, cell.known,
                                   spec::Call(spec, finding.smallest), assessment, verdict);
   if (known) {
     finding.rule = cell.known[*known].rule;
     finding.reason = policy.known[*finding.rule].reason;
   }
-  run_controls(finding, cell, executor);
+  if (saved.history.empty()) run_controls(finding, cell, executor);
 }
 
 }  // namespace
@@ -102,13 +129,16 @@ Report replay(const spec::Catalog& catalog, const Backends& backends,
     blaming_spec(spec, [&] { check_expected(spec, saved, assess(spec, saved.call)); });
   }
   Report report = blank_report(backends, policy);
-  for (const auto& backend : backends) {
-    WorkerExecutor executor(*backend);
-
-    for (const SavedCase& saved : cases) {
-      const spec::OpSpec& spec = catalog.named(saved.call.op);
-      blaming_spec(spec, [&] { replay_one(report, spec, saved, executor, policy); });
+  try {
+    for (const auto& backend : backends) {
+      WorkerExecutor executor(*backend);
+      for (const SavedCase& saved : cases) {
+        blaming_spec(catalog.named(saved.call.op),
+                     [&] { replay_one(report, catalog, saved, executor, policy); });
+      }
     }
+  } catch (const Interrupted&) {
+    note_interruption(report);
   }
   finish_report(catalog, report);
   return report;

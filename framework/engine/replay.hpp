@@ -6,7 +6,8 @@ namespace opconform::engine {
 
 struct SavedCase {
   std::string path;
-  Case call;  ///< Normalized.
+  Case call;        ///< Normalized.
+  History history;  ///< Likewise.
 };
 
 /// Gives the case exactly the backend's variants. Returns why it cannot run there, if it cannot.

@@ -5,6 +5,7 @@
 #include "framework/engine/causes.hpp"
 #include "framework/engine/conclude.hpp"
 #include "framework/engine/grouping.hpp"
+#include "framework/engine/history.hpp"
 #include "framework/engine/jobs.hpp"
 #include "framework/engine/merge.hpp"
 #include "framework/engine/region_union.hpp"
@@ -48,26 +49,34 @@ class KeptExecutor {
     // Unseeded draws come from the process's own generator, whose state must not depend on what
     // this job ran before.
     const bool needs_fresh = cell.spec.statistics && cell.backend.starts_quickly();
-    if (!executor_ || &executor_->backend() != &cell.backend || needs_fresh)
+    if (!executor_ || &executor_->backend() != &cell.backend || needs_fresh) {
       executor_.emplace(cell.backend);
+      trail_ = {};
+    }
     executor_->select(*cell.support);
     return *executor_;
   }
 
-  /// Where some calls crash, others may have damaged the worker and lived. The next op must not be
-  /// blamed for that.
+  Trail& trail() { return trail_; }
+
+  /// Where some calls crash, others may have damaged the worker and lived; and a new failure may
+  /// come of damage that lasts. The next op must not be blamed for that.
   void drop_if_suspect(const BlockResult& result) {
-    const auto crashed = [](const Finding& each) { return each.failure.kind == Kind::crash; };
+    const auto is_suspect = [&](const Finding& each) {
+      return each.failure.kind == Kind::crash ||
+             (!each.known() && executor_->backend().restarts_cheaply());
+    };
     const auto known_crash = [](const KnownHits& each) {
       return each.smallest.verdict.failed_as(Kind::crash);
     };
-    if (std::ranges::any_of(result.findings, crashed) ||
+    if (std::ranges::any_of(result.findings, is_suspect) ||
         std::ranges::any_of(result.known, known_crash))
       executor_.reset();
   }
 
  private:
   std::optional<WorkerExecutor> executor_;
+  Trail trail_;
 };
 
 class Run {
@@ -104,8 +113,9 @@ class Run {
         const Cell& cell = plan_.cells[block.cell];
         BlockResult result{{.counts = {.not_run = block.count}}};
         blaming_spec(cell.spec, [&] {
-          if (!cutoff_.reached())
-            result = search(plan_, block, selection_.seed, executor.for_cell(cell), cutoff_);
+          if (cutoff_.reached()) return;
+          Executor& worker = executor.for_cell(cell);
+          result = search(plan_, block, selection_.seed, worker, executor.trail(), cutoff_);
         });
         executor.drop_if_suspect(result);
 
@@ -113,12 +123,12 @@ class Run {
         progress_.done += block.count;
         progress_.failed += result.coverage.counts.failed;
         progress_.doing = cell.backend.summary().name + " " + cell.spec.name;
-        listener(progress_);
+        if (interruption() == 0) listener(progress_);
         finished_.emplace(*task, std::move(result));
         absorb_in_order();
       }
     });
-    if (report_.summary().not_run > 0) report_.cut_short = cutoff_.reason();
+    if (report_.summary().not_run > 0 && interruption() == 0) report_.cut_short = cutoff_.reason();
   }
 
   Report conclude() {
@@ -142,6 +152,7 @@ class Run {
     if (report_.shard.is_partial()) report_.ungrouped = findings;
     // New findings that are grouped already stay as they are, and the known ones get their order.
     report_.findings = group_findings(catalog_, std::move(findings));
+    note_interruption(report_);
     finish_report(catalog_, report_);
     return std::move(report_);
   }
@@ -173,6 +184,7 @@ class Run {
       return known_[{cell.backend.summary().name, cell.spec.name, rule}];
     };
     report_.coverage[cell_place] += result.coverage;
+    if (!result.leads.empty()) leads_[static_cast<int64_t>(place) + 1] = std::move(result.leads);
     for (const auto& [rule, outcome] : result.rules) outcome_of(cell, rule) += outcome;
     for (Finding& finding : result.findings) {
       if (!finding.known()) {
@@ -203,7 +215,8 @@ class Run {
   }
 
   /// Alone, in a fresh worker and with the whole timeout: as `replay` will run it.
-  void confirm(Finding& finding) const {
+  void confirm(Finding& finding) const try {
+    finding.shrink.confirmed = false;
     const Cell& cell = cell_of(finding);
     WorkerExecutor executor(cell.backend);
     executor.select(*cell.support);
@@ -213,7 +226,11 @@ class Run {
     finding.shrink.confirmed = verdict.failed_as(finding.failure.kind);
     if (finding.shrink.confirmed) finding.failure = *verdict.failure;
     finding.controls.clear();
-    run_controls(finding, cell, executor);
+    if (!verdict.passed()) return run_controls(finding, cell, executor);
+    const auto leads = leads_.find(finding.block);
+    find_history(finding, cell, leads == leads_.end() ? std::span<const Lead>() : leads->second,
+                 plan_, selection_.seed);
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): it is reported as it stands.
   }
 
   /// A rule's example is small already, so only a rule whose example did not fail costs a shrink.
@@ -229,7 +246,7 @@ class Run {
     return finding;
   }
 
-  Finding shrink_known(size_t rule, const KnownGroup& group, KeptExecutor& kept) const {
+  Finding shrink_known(size_t rule, const KnownGroup& group, KeptExecutor& kept) const try {
     const Cell& cell = plan_.cells[plan_.blocks[group.block].cell];
     Executor& executor = kept.for_cell(cell);
     Examiner examiner(executor, cell.spec, cell.allowances, true);
@@ -240,6 +257,8 @@ class Run {
     finding.block = static_cast<int64_t>(group.block) + 1;
     run_controls(finding, cell, executor);
     return finding;
+  } catch (const Interrupted&) {
+    return unshrunk_finding(plan_.cells[plan_.blocks[group.block].cell], group.witness);
   }
 
   const spec::Catalog& catalog_;
@@ -253,6 +272,7 @@ class Run {
   Progress progress_;
   std::map<size_t, BlockResult> finished_;
   size_t absorbed_ = 0;
+  std::map<int64_t, std::vector<Lead>> leads_;  ///< By Finding::block.
   std::map<std::tuple<std::string, std::string, size_t>, KnownGroup>
       known_;  ///< By backend, op and rule.
 };

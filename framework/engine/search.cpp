@@ -21,16 +21,18 @@ struct Pending {
   spec::Candidate candidate;
   int64_t elements;
   bool repeat;
+  int64_t number;
 };
 
 class BlockSearch {
  public:
-  BlockSearch(const Plan& plan, const Block& block, uint64_t seed, Executor& executor,
+  BlockSearch(const Plan& plan, const Block& block, uint64_t seed, Executor& executor, Trail& trail,
               Cutoff& cutoff)
       : cell_(plan.cells[block.cell]),
         block_(block),
         seed_(seed),
         executor_(executor),
+        trail_(trail),
         cutoff_(cutoff),
         examiner_(executor, cell_.spec, cell_.allowances, true),
         patient_examiner_(executor, cell_.spec, cell_.allowances),
@@ -41,8 +43,11 @@ class BlockSearch {
         next_(block.first) {}
 
   BlockResult run() {
-    if (block_.first == 0 && !block_.sweeps) run_examples();
-    while (!cutoff_.reached() && refill()) examine_pending();
+    try {
+      if (block_.first == 0 && !block_.sweeps) run_examples();
+      while (!cutoff_.reached() && refill()) examine_pending();
+    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): what is left counts as not run.
+    }
     counts().not_run = std::ssize(pending_) + block_.first + block_.count - next_;
     std::ranges::move(ledger_.finish(), std::back_inserter(result_.findings));
     result_.coverage.reach = reach_.finish();
@@ -75,6 +80,7 @@ class BlockSearch {
       reach_.count(pending.candidate.drawn.call, pending.candidate.assessment,
                    !verdict.unsupported);
       if (verdict.passed()) note_pass(pending.candidate);
+      trail_.add(block_, pending.number, verdict.passed());
       if (verdict.failure) record({std::move(pending.candidate), std::move(verdict)});
       pending_.pop_front();
     }
@@ -99,11 +105,6 @@ class BlockSearch {
     verdict = patient_examiner_.examine(drawn.call, assessment, pending.repeat);
   }
 
-  std::optional<spec::Candidate> draw(int64_t number) const {
-    if (!block_.sweeps) return cell_.source->numbered(seed_, number);
-    return cell_.source->fresh(static_cast<uint64_t>(number), {generators::Scale::sweep, number});
-  }
-
   /// Whether there is anything to run.
   bool refill() {
     std::erase_if(pending_, [&](const Pending& each) { return skips(each.candidate); });
@@ -120,7 +121,7 @@ class BlockSearch {
     for (int64_t elements = 0; next_ < end && !enough_tried() && pending_.size() < most_in_batch &&
                                elements < batch_elements;
          ++next_) {
-      std::optional<spec::Candidate> candidate = draw(next_);
+      std::optional<spec::Candidate> candidate = draw_case(cell_, block_, seed_, next_);
       if (!candidate) {
         // Each of these took hundreds of tries: when they are all there is, stop trying.
         constexpr int64_t hopeless = 8;
@@ -132,7 +133,7 @@ class BlockSearch {
         const int64_t size = case_elements(candidate->drawn.call, candidate->assessment);
         // Races show mostly where there is enough work to share among threads.
         const bool repeat = next_ % 16 == 0 || (size > generators::sweep_length && !block_.sweeps);
-        pending_.push_back({std::move(*candidate), size, repeat});
+        pending_.push_back({std::move(*candidate), size, repeat, next_});
         elements += size;
       }
     }
@@ -164,11 +165,33 @@ class BlockSearch {
     } else {
       ++counts().failed;
       cutoff_.note_new_finding();
-      found = ledger_.enter(std::move(witness));
+      found = enter(witness);
       if (found) region = &*found;
+      if (found) note_lead(kind, found->conditions);
     }
+    if (died) trail_ = {};
     if (died) steering_.note_death(region, kind);
     if (kind == Kind::hang && region != nullptr) cell_.deaths->add_hang(*region);
+  }
+
+  /// A signal must not lose a failure that is still being shrunk.
+  std::optional<Region> enter(const Witness& witness) {
+    try {
+      return ledger_.enter(witness);
+    } catch (const Interrupted&) {
+      result_.findings.push_back(unshrunk_finding(cell_, witness));
+      return std::nullopt;
+    }
+  }
+
+  void note_lead(Kind kind, const Conditions& region) {
+    constexpr int most_of_a_kind = 3;
+    const auto is_same = [&](const Lead& each) {
+      return each.kind == kind && each.region == region;
+    };
+    if (std::ranges::count(result_.leads, kind, &Lead::kind) < most_of_a_kind &&
+        std::ranges::none_of(result_.leads, is_same))
+      result_.leads.push_back({kind, region, trail_});
   }
 
   void record_known(size_t rule, Witness witness) {
@@ -187,6 +210,7 @@ class BlockSearch {
   const Block& block_;
   uint64_t seed_;
   Executor& executor_;
+  Trail& trail_;
   Cutoff& cutoff_;
   Examiner examiner_;
   Examiner patient_examiner_;
@@ -200,9 +224,15 @@ class BlockSearch {
 
 }  // namespace
 
+std::optional<spec::Candidate> draw_case(const Cell& cell, const Block& block, uint64_t seed,
+                                         int64_t number) {
+  if (!block.sweeps) return cell.source->numbered(seed, number);
+  return cell.source->fresh(static_cast<uint64_t>(number), {generators::Scale::sweep, number});
+}
+
 BlockResult search(const Plan& plan, const Block& block, uint64_t seed, Executor& executor,
-                   Cutoff& cutoff) {
-  return BlockSearch(plan, block, seed, executor, cutoff).run();
+                   Trail& trail, Cutoff& cutoff) {
+  return BlockSearch(plan, block, seed, executor, trail, cutoff).run();
 }
 
 void count_verdict(Coverage& coverage, const Verdict& verdict, int64_t elements) {

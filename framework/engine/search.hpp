@@ -2,6 +2,7 @@
 
 #include "framework/engine/cutoff.hpp"
 #include "framework/engine/minimize.hpp"
+#include "framework/engine/trail.hpp"
 
 namespace opconform::engine {
 
@@ -17,11 +18,17 @@ struct BlockResult {
   std::vector<Finding> findings;  ///< The new ones, and those of rules' examples.
   std::vector<KnownHits> known;
   std::map<size_t, RuleOutcome> rules;  ///< With their counts only.
+  std::vector<Lead> leads;
 };
 
+/// Nothing if no case of that number fits the cell's conditions.
+std::optional<spec::Candidate> draw_case(const Cell& cell, const Block& block, uint64_t seed,
+                                         int64_t number);
+
 /// Draws, runs and judges one block, and shrinks its new failures. The result depends on no other.
+/// `trail` is that of the executor's worker, and is kept up to date.
 BlockResult search(const Plan& plan, const Block& block, uint64_t seed, Executor& executor,
-                   Cutoff& cutoff);
+                   Trail& trail, Cutoff& cutoff);
 
 /// Counts a verdict, unless it is a failure: the caller knows whether that is new.
 void count_verdict(Coverage& coverage, const Verdict& verdict, int64_t elements);

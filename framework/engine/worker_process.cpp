@@ -11,9 +11,11 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <thread>
 
 #include "framework/core/errors.hpp"
+#include "framework/engine/interruption.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -63,6 +65,7 @@ WorkerProcess::WorkerProcess(const std::vector<std::string>& command, bool atten
   connect([&](const wire::WorkerFiles<int>& files) {
     pid_ = spawn(command, std::span(files).first(files.size() - 1), attended ? -1 : files.back());
   });
+  if (!attended) tie_to_judge();
 }
 
 WorkerProcess::WorkerProcess(const WorkerProcess* origin) : attended_(false) {
@@ -71,6 +74,13 @@ WorkerProcess::WorkerProcess(const WorkerProcess* origin) : attended_(false) {
   connect([&](const auto& files) { wire::send_files(origin->channel_->socket, files); });
   pid_ = static_cast<pid_t>(channel_->receive().value_or(0));
   if (pid_ == 0) throw InputError("the backend's first process has ended, or cannot fork");
+  tie_to_judge();
+}
+
+void WorkerProcess::tie_to_judge() {
+  lifeline_.emplace(pid_);
+  // When the machine runs out of memory, the worker is to go first, and the judge to report it.
+  std::ofstream(fmt::format("/proc/{}/oom_score_adj", pid_)) << 1000;
 }
 
 void WorkerProcess::connect(const std::function<void(const wire::WorkerFiles<int>&)>& start) {
@@ -138,6 +148,7 @@ WorkerProcess::Wait WorkerProcess::await_reply(TimeLimit in_kernel, Seconds othe
     std::array<pollfd, 2> watched{
         {{channel_->socket.number(), POLLIN, 0}, {log_pipe_.number(), POLLIN, 0}}};
     poll(watched.data(), watched.size(), tick_milliseconds);
+    if (interruption() != 0) throw Interrupted();
     if (watched[1].revents != 0) drain_log();
     if (watched[0].revents != 0) {
       const auto size = channel_->receive();
@@ -167,6 +178,10 @@ std::string WorkerProcess::stop() {
   const int status = reap();
   for (int reads = 0; reads < 16 && drain_log(); ++reads) {
   }
+  // A scheduler signals every process of a job, and may come to the judge last.
+  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGINT))
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  if (interruption() != 0) throw Interrupted();
   if (!WIFSIGNALED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
   const char* name = sigabbrev_np(WTERMSIG(status));
   return name ? fmt::format("was killed by SIG{}", name)

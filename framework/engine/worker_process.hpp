@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/engine/lifeline.hpp"
 #include "framework/wire/channel.hpp"
 #include "framework/wire/descriptor_passing.hpp"
 
@@ -40,6 +41,7 @@ class WorkerProcess {
     uint64_t reply_size = 0;
   };
   /// `in_kernel` applies to each kernel call on its own, and `otherwise` to any other stretch.
+  /// Throws Interrupted.
   Wait await_reply(TimeLimit in_kernel, Seconds otherwise);
 
   /// Makes sure that it has ended, and says how, such as "was killed by SIGSEGV".
@@ -50,6 +52,7 @@ class WorkerProcess {
  private:
   /// Makes the channel and the log, and lends their far ends to `start`.
   void connect(const std::function<void(const wire::WorkerFiles<int>&)>& start);
+  void tie_to_judge();
   int reap();
   bool has_ended();
   bool drain_log();
@@ -58,6 +61,7 @@ class WorkerProcess {
   std::unique_ptr<wire::Channel> channel_;
   wire::Descriptor log_pipe_;
   std::string log_;
+  std::optional<Lifeline> lifeline_;
   pid_t pid_ = 0;
   bool attended_;
 };

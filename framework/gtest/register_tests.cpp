@@ -100,7 +100,9 @@ void run_cell(const Suite& suite, const engine::Selection& selection, const std:
   } else if (!result.details.empty()) {
     fmt::print("{}", text);
   }
-  if (!report.findings.empty()) reports::write_report(report, *context.folder);
+  // The findings of an earlier run must not outlast their fix.
+  if (!report.findings.empty() || exists(*context.folder))
+    reports::write_report(report, *context.folder);
 }
 
 void register_cells(const std::shared_ptr<const Suite>& suite) {

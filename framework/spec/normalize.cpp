@@ -39,6 +39,12 @@ struct Converter {
     const auto number = parse_number(written);
     return number ? Result(static_cast<double>(*number)) : std::nullopt;
   }
+  Result operator()(const int64_t& /*declared*/, const std::string& written) const {
+    const auto number = parse_number(written);
+    const bool fits = number && *number >= INT64_MIN && *number <= INT64_MAX;
+    return fits && *number == std::trunc(*number) ? Result(static_cast<int64_t>(*number))
+                                                  : std::nullopt;
+  }
   Result operator()(const Reals& /*declared*/, const Integers& written) const {
     return Reals(written.begin(), written.end());
   }
@@ -74,6 +80,8 @@ void normalize_attributes(const OpSpec& spec, NamedValues& attributes) {
     if (declared == spec.attributes.end())
       reject_name("attribute of " + spec.name, entry.name, known);
     entry.name = declared->name;
+    if (find_value(attributes, entry.name) != &entry.value)
+      throw InputError(fmt::format("attrs: '{}' is given twice", entry.name));
     auto converted = std::visit(Converter{}, declared->by_default, entry.value);
     if (!converted) {
       throw InputError(fmt::format("attrs.{}: must be {}", entry.name,

@@ -8,6 +8,7 @@
 #include "framework/core/names.hpp"
 #include "reports/export/python_tensor.hpp"
 #include "reports/export/script_check.hpp"
+#include "reports/terminal_text.hpp"
 #include "reports/wording.hpp"
 
 namespace opconform::reports {
@@ -47,7 +48,7 @@ std::string opening_comment(const ScriptSource& source) {
                         each.expected, each.got);
   }
   std::string comment;
-  for (const std::string& line : split(document_text(text), '\n'))
+  for (const std::string& line : split(printable(text), '\n'))
     comment += line.empty() ? "#\n" : "# " + line + "\n";
   return comment;
 }

@@ -31,7 +31,7 @@ function findingBody(finding) {
     ...Object.entries(finding.controls ?? {}).map((control) => ["control", control.join(": ")]),
     ["seen", `in ${counted(finding.failures, "case")}, of ${finding.dtypes.join(", ")}`],
     ["shrunk", shrink.from && `from ${shrink.from} in ${counted(shrink.evaluations, "run")}`],
-    ["note", !shrink.confirmed && "It passed alone in a fresh worker: flaky, or needs earlier calls."],
+    ["note", finding.remark],
     ["reason", finding.reason],
     ["log", code(finding.log)],
     ["replay", html("pre", {class: "command"}, finding.replay)],

@@ -46,14 +46,17 @@ void word_findings(Json& data, const Report& report, const ConsoleContext& conte
     const Finding& finding = report.findings[i];
     Json& json = data["findings"][i];
     json["when_text"] = when_text(finding);
+    json["remark"] = remark_on(finding, report);
     json["replay"] = printable(replay_command(finding, report, context));
     constexpr int64_t most_elements = 1024;
     const auto is_large = [](const auto& input) {
       return input && input->tensor.size() > most_elements;
     };
+    constexpr size_t most_calls = 8;
+    const bool is_long = finding.history.size() > most_calls ||
+                         std::ranges::any_of(finding.smallest.inputs, is_large);
     // As text, since JavaScript would round integers of 64 bits.
-    json["case"] =
-        std::ranges::any_of(finding.smallest.inputs, is_large) ? "" : to_pretty_text(json["case"]);
+    json["case"] = is_long ? "" : to_pretty_text(json["case"]);
   }
 }
 

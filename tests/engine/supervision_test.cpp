@@ -87,12 +87,6 @@ TEST_F(Supervision, CountsUnsupportedCallsByReason) {
   EXPECT_EQ(cell["unsupported_reasons"]["too long"], cell["unsupported"]);
 }
 
-TEST_F(Supervision, KeepsAndMarksAFailureThatNeedsEarlierCalls) {
-  const Outcome outcome = run("fail_later");
-  EXPECT_EQ(outcome.exit, 1);
-  EXPECT_EQ(outcome.findings().at(0)["shrink"]["confirmed"], false);
-}
-
 TEST_F(Supervision, ExplainsVariantsAndRunsControls) {
   const nlohmann::json finding =
       expect_finding("fail_when_old", "rejects_valid", "too old").findings().at(0);

@@ -1,9 +1,13 @@
 // A float32 `assign` that misbehaves, in the way named by `does=`, on three elements or more.
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cfenv>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <opconform/backend.hpp>
 #include <vector>
@@ -23,6 +27,98 @@ float* copy(const Call& call) {
 int recurse(const volatile int* above) {
   const volatile int here = *above;
   return here == 0 ? recurse(&here) + here : 0;
+}
+
+/// Tells a test, by a file in the current folder, which processes are now stuck.
+void get_stuck_with_a_child() {
+  const pid_t child = fork();
+  if (child != 0) std::ofstream("stuck", std::ios::app) << getpid() << ' ' << child << '\n';
+  while (true) pause();
+}
+
+void take_memory(size_t mebibytes) {
+  static std::vector<std::vector<char>> kept;
+  kept.emplace_back(mebibytes << 20, 'x');
+}
+
+/// Set by `abs` of five elements or more.
+bool spoilt = false;
+
+void magnitude(const Call& call) {
+  spoilt |= call.input(0).elements >= 5;
+  float* output = copy(call);
+  for (int64_t i = 0; i < call.input(0).elements; ++i) output[i] = std::abs(output[i]);
+}
+
+/// Those that leave something behind in the worker.
+std::map<std::string, abi::Kernel> lasting_misdeeds() {
+  return {
+      {"fail_later",
+       [](const Call& call) {
+         static int calls = 0;
+         float* output = copy(call);
+         if (++calls > 20) output[0] = 123.5F;
+       }},
+      {"crash_later",
+       [](const Call& call) {
+         static int calls = 0;
+         if (++calls > 20) std::abort();
+         copy(call);
+       }},
+      {"fail_after_longer",
+       [](const Call& call) {
+         static int64_t longest = 0;
+         longest = std::max(longest, call.input(0).elements);
+         float* output = copy(call);
+         if (longest > 100 && call.input(0).elements < 50) output[0] = 123.5F;
+       }},
+      {"fail_after_abs",
+       [](const Call& call) {
+         float* output = copy(call);
+         if (spoilt) output[0] = 123.5F;
+       }},
+      {"leak",
+       [](const Call& call) {
+         take_memory(2);
+         copy(call);
+       }},
+      {"round_upward",
+       [](const Call& call) {
+         std::fesetround(FE_UPWARD);
+         copy(call);
+       }},
+      {"fork_and_return",
+       [](const Call& call) {
+         if (const pid_t child = fork(); child != 0) waitpid(child, nullptr, 0);
+         copy(call);
+       }},
+      {"fork_and_stick", [](const Call&) { get_stuck_with_a_child(); }},
+  };
+}
+
+/// Those against the worker's channel, which is descriptors 3 to 6.
+std::map<std::string, abi::Kernel> misdeeds_on_the_wire() {
+  const auto writes = [](int descriptor, const std::string& bytes) {
+    return [=](const Call& call) {
+      if (write(descriptor, bytes.data(), bytes.size()) < 0) std::abort();
+      copy(call);
+    };
+  };
+  return {
+      {"send_word", writes(3, std::string(8, '\0'))},
+      {"send_text", writes(3, "log")},
+      {"close_descriptors",
+       [](const Call& call) {
+         closefrom(3);
+         copy(call);
+       }},
+      {"scribble",
+       [](const Call& call) {
+         const std::string junk(4096, '\xEE');
+         if (pwrite(5, junk.data(), junk.size(), 0) < 0) std::abort();
+         copy(call);
+       }},
+  };
 }
 
 std::map<std::string, abi::Kernel> misdeeds() {
@@ -68,11 +164,18 @@ std::map<std::string, abi::Kernel> misdeeds() {
          const volatile float* end = scratch.data() + scratch.size();
          copy(call)[0] += *end == 123.25F ? 1.0F : -0.0F;
        }},
-      {"fail_later",
-       [](const Call& call) {
-         static int calls = 0;
-         float* output = copy(call);
-         if (++calls > 20) output[0] = 123.5F;
+      {"hog",
+       [](const Call&) {
+         for (int taken = 0; taken < 1024; taken += 4) take_memory(4);
+         pause();
+       }},
+      {"negative_extent",
+       [](const Call& call) { call.output(OC_FLOAT32, std::vector<int64_t>{-3}); }},
+      {"absurd_rank",
+       [](const Call& call) { call.output(OC_FLOAT32, std::vector<int64_t>(1000, 1)); }},
+      {"flood_for_ever",
+       [](const Call&) {
+         while (true) std::puts("again and again");
        }},
       {"fail_when_old",
        [](const Call& call) {
@@ -83,15 +186,29 @@ std::map<std::string, abi::Kernel> misdeeds() {
   };
 }
 
+void declare_doomed_ops(const oc_setup& host) {
+  for (const char* op : {"abs", "add", "assign", "concat", "conv", "matmul", "pad", "reduce_sum",
+                         "softmax", "uniform"})
+    abi::add_op(host, op, ~uint64_t{0}, 0, [](const Call&) { std::abort(); });
+}
+
 }  // namespace
 
 oc_status opconform_backend(const oc_setup* setup) {
   return abi::start(setup, [](const oc_setup& host) {
     const std::string does = host.option(&host, "does");
     if (does == "die_loading") std::abort();
+    if (does == "exit_loading") _exit(0);
+    if (does == "hang_loading") get_stuck_with_a_child();
+    if (does == "always_abort") return declare_doomed_ops(host);
+    if (does == "fail_after_abs")
+      abi::add_op(host, "abs", abi::dtype_set(OC_FLOAT32), 0, magnitude);
+    auto all = misdeeds();
+    all.merge(lasting_misdeeds());
+    all.merge(misdeeds_on_the_wire());
     if (host.option(&host, "slack") != nullptr) host.set_memory(&host, 1, 16);
     abi::add_op(host, "Identity", abi::dtype_set(OC_FLOAT32), 0,
-                [misdeed = misdeeds().at(does)](const Call& call) {
+                [misdeed = all.at(does)](const Call& call) {
                   call.input(0).elements >= 3 ? misdeed(call) : static_cast<void>(copy(call));
                 });
     host.add_variant(&host, "Identity", "opset", "21,19,18,13");

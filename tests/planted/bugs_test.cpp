@@ -21,7 +21,7 @@ using Smallness = std::pair<int64_t, int64_t>;
 
 Smallness smallness_of(const std::string& case_file) {
   static const spec::Catalog catalog = ops::builtin_catalog();
-  Case call = reports::read_case_file(case_file);
+  Case call = reports::read_case_file(case_file).call;
   const spec::OpSpec& op = spec::normalize(catalog, call);
   const spec::Assessment assessment = assess(op, call);
   int64_t rank = 0;

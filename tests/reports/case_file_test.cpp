@@ -6,20 +6,23 @@
 #include "framework/spec/case_source.hpp"
 #include "framework/spec/normalize.hpp"
 #include "reports/files.hpp"
-#include "reports/terminal_text.hpp"
+#include "reports/known_file.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/sanitizers.hpp"
 #include "tests/support/specs.hpp"
 
 namespace opconform {
 namespace {
 
+using ::testing::AllOf;
 using testing::catalog;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 class CaseFile : public ::testing::Test {
  protected:
   static Case load(const std::string& path) {
-    Case call = reports::read_case_file(path);
+    Case call = reports::read_case_file(path).call;
     spec::normalize(catalog(), call);
     return call;
   }
@@ -54,7 +57,7 @@ TEST_F(CaseFile, RoundTripsDrawnCasesBitForBit) {
                                           {{"opset", {"21", "x"}}}});
       for (int64_t number = 0; number < 12; ++number) {
         const Case call = source.numbered(4, number).value().drawn.call;
-        reports::write_case_file(path, call);
+        reports::write_file(path, reports::case_file_text(call));
         ASSERT_EQ(fingerprint(load(path)), fingerprint(call)) << reports::read_file(path);
       }
     }
@@ -65,7 +68,7 @@ TEST_F(CaseFile, HoldsLongRepeatingDataInOneLine) {
   const Case call = parse(
       R"({"format": 1, "op": "assign", "inputs": [{"dtype": "int8", "shape": [100000], "cycle": [1, 2, 3]}]})");
   EXPECT_EQ(call.inputs[0]->tensor.number(99999), 1);
-  reports::write_case_file(workspace.path("again.json"), call);
+  workspace.write("again.json", reports::case_file_text(call));
   EXPECT_LT(reports::read_file(workspace.path("again.json")).size(), 300);
   EXPECT_EQ(load(workspace.path("again.json")), call);
 }
@@ -83,6 +86,39 @@ TEST_F(CaseFile, ReadsWhatPeopleTypeAsACleanFile) {
   EXPECT_EQ(typed, clean);
 }
 
+TEST_F(CaseFile, ReadsWhatPythonNumPyAndPrintfWrite) {
+  const auto with = [&](const std::string& dtype, const std::string& values) {
+    return parse(R"({"format": 1, "op": "assign", "note": "NaN, ]", "inputs": [{"dtype": ")" +
+                 dtype + R"(", "shape": [4], "values": )" + values + "}]}");
+  };
+  EXPECT_EQ(with("f32", "[NaN, Infinity, -Infinity, -0]"),
+            with("f32", R"(["nan", "inf", "-inf", "-0.0"])"));
+  EXPECT_EQ(with("f64", "[nan, +inf, -inf, -0.]"), with("f64", R"(["nan", "inf", "-inf", -0.0])"));
+  EXPECT_EQ(with("f64", "[1., -.5, +2, 1.e-3, /* the end */ ]"),
+            with("f64", "[1, -0.5, 2, 0.001]"));
+  EXPECT_EQ(with("i64", "[9007199254740993.0, -9223372036854775807.0, -0, 1e3]"),
+            with("i64", "[9007199254740993, -9223372036854775807, 0, 1000]"));
+  EXPECT_EQ(with("u8", "[1, 2, 3, 4,],").note, "NaN, ]");
+  for (const char* wrong : {"[1, 2, 3, 4,,]", "[,]", "[1, 2, 3, nana]", "[1, 2, 3, +-4]",
+                            "[1, 2, 3, 04]", "[1, 2, 3, 1e999]", "[1, 2, 3, null]"})
+    EXPECT_THROW(with("f32", wrong), InputError) << wrong;
+}
+
+TEST_F(CaseFile, KeepsTheCallsThatComeBeforeIt) {
+  const std::string start =
+      R"({"format": 1, "op": "empty", "after": [{"op": "exp"}, {"op": "abs", )";
+  const auto [call, history] =
+      reports::read_case_file(workspace.write("a.json", start + R"("times": 20}]})"));
+  EXPECT_EQ(history, History({{{.op = "exp"}, 1}, {{.op = "abs"}, 20}}));
+  EXPECT_EQ(
+      reports::read_case_file(workspace.write("b.json", reports::case_file_text(call, history)))
+          .history,
+      history);
+  EXPECT_THAT(complaint(start + R"("times": 0}]})"), HasSubstr("after[1].times: must be"));
+  EXPECT_THAT(complaint(start + R"("times": 1e6}]})"), HasSubstr("a million calls"));
+  EXPECT_THAT(complaint(start + R"("after": []}]})"), HasSubstr("unknown key 'after'"));
+}
+
 TEST_F(CaseFile, NamesTheFieldAndTheCause) {
   EXPECT_THAT(complaint("{"), HasSubstr("case.json: parse error at line 1"));
   EXPECT_THAT(complaint(R"({"format": 2, "op": "exp"})"),
@@ -91,6 +127,10 @@ TEST_F(CaseFile, NamesTheFieldAndTheCause) {
               HasSubstr("unknown key 'input'; did you mean 'inputs'?"));
   EXPECT_THAT(complaint(R"({"format": 1, "op": "exp", "op": "tanh"})"),
               HasSubstr(R"("op" is given twice)"));
+  EXPECT_THAT(complaint("{\"op\": 1,\n\"\\u006fp\": 2}"), HasSubstr("line 2: the key"));
+  EXPECT_THAT(complaint(R"({"format": 1, "op": "empty", "attrs": {"shape": [], "Shape": [1]}})"),
+              HasSubstr("'shape' is given twice"));
+  EXPECT_THAT(complaint(std::string("{}\0{}", 5)), HasSubstr("a NUL byte"));
   EXPECT_THAT(complaint(R"({"format": 1, "op": "exp"})"),
               HasSubstr("inputs[0]: exp needs 'input'"));
   EXPECT_THAT(complaint(R"({"format": 1, "op": "empty", "attrs": {"shape": 3}})"),
@@ -124,12 +164,73 @@ TEST_F(CaseFile, RefusesWhatWouldBeBlamedOnABackend) {
   EXPECT_THAT(pad("[1, 1]", R"("fill": 0, "strides": [2])"), HasSubstr("only data has a layout"));
 }
 
-TEST(TerminalText, StaysText) {
-  EXPECT_EQ(reports::printable("a\x1b[2J\r\xC2\x9B\n\xC3\xA9"), "a\\x1b[2J\\x0d\\u009b\n\xC3\xA9");
-  const std::string word = "it's $(a) `b` *";
-  EXPECT_EQ(
-      testing::Workspace().execute({"sh", "-c", "printf %s " + reports::shell_word(word)}).output,
-      word);
+TEST_F(CaseFile, IsRefusedQuicklyPastALimitUnderAMemoryCap) {
+  if (testing::is_sanitized) GTEST_SKIP() << "AddressSanitizer cannot start under ulimit -v";
+  const auto expect_refusal = [&](const std::string& file, const std::string& cause) {
+    const testing::Outcome outcome = workspace.execute(
+        {"sh", "-c", R"(ulimit -v 400000; ulimit -t 5; exec "$@")", "sh",
+         testing::build_path("bin/opconform"), "replay", file, "--backend", "none"});
+    EXPECT_EQ(outcome.exit, 2) << cause;
+    EXPECT_THAT(outcome.output, AllOf(HasSubstr(file), HasSubstr(cause)));
+  };
+  const auto repeated = [](const std::string& part, int times) {
+    std::string text;
+    for (int i = 0; i < times; ++i) text += part;
+    return text;
+  };
+  const auto with_inputs = [&](const std::string& shape, int count) {
+    return workspace.write(
+        "case.json",
+        R"({"format": 1, "op": "concat", "inputs": [)" +
+            repeated(R"({"dtype": "f32", "fill": 1, "shape": [)" + shape + "]},", count) + "]}");
+  };
+  expect_refusal(with_inputs(repeated("1,", 17), 1), "inputs[0].shape: the rank is past the limit");
+  expect_refusal(with_inputs("65536, 65536, 65536, 65536", 1), "past the limit");
+  expect_refusal(with_inputs("50000000", 1), "inputs[0].shape: it is past the limit");
+  expect_refusal(with_inputs("5000000", 1000), "the file's tensors are past the limit");
+  expect_refusal(workspace.write("deep.json", repeated("[", 5'000'000)), "nested deeper");
+  expect_refusal(workspace.write("long.json", "[" + repeated("[],", 5'000'000)), "values that the");
+  std::string keys = "{";
+  for (int i = 0; i < 200'000; ++i) keys += "\"" + std::to_string(i) + "\": 0,";
+  expect_refusal(workspace.write("keys.json", keys), "more keys than the limit");
+  expect_refusal(workspace.write("many.json", "[" + repeated("{},", 500'000) + "]"), "an object");
+  std::filesystem::resize_file(workspace.write("huge.json", "{"), uint64_t{1} << 32);
+  expect_refusal("huge.json", "larger than the limit of 256 MiB");
+  expect_refusal("/dev/zero", "the");
+}
+
+class KnownFile : public ::testing::Test, protected testing::Workspace {
+ protected:
+  std::vector<KnownRule> parse(const std::string& text) const {
+    return reports::read_known_file(write("known.json", text));
+  }
+
+  const std::string typed =
+      "\xEF\xBB\xBF{\"format\": 1.0, \"rules\": [\r\n"
+      R"({"backend": "*", "op": "Exp", "kind": ["WrongValue",], "reason": "old ]",)"
+      R"( "when": {"dtype": ["F32", "half"], "values": [NaN, "Zero"], "rank": 2.0,},}, // ours ])"
+      "\r\n],}";
+};
+
+TEST_F(KnownFile, ReadsWhatPeopleTypeAsACleanFile) {
+  const KnownRule rule = parse(typed).at(0);
+  EXPECT_EQ(rule.kinds, std::vector{Kind::wrong_value});
+  EXPECT_THAT(rule.conditions[0].words, ElementsAre("float32", "float16"));
+  EXPECT_THAT(rule.conditions[1].words, ElementsAre("nan", "zero"));
+  EXPECT_THAT(rule.conditions[2].ranges, ElementsAre(Range{2, 2}));
+}
+
+TEST_F(KnownFile, TakesANewRuleAfterATrailingCommaAndKeepsItsText) {
+  KnownRule added = parse(typed).at(0);
+  added.op = "tanh";
+  const auto only_the_owner =
+      std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::permissions(path("known.json"), only_the_owner);
+  reports::add_known_rules(path("known.json"), {added});
+  EXPECT_EQ(reports::read_known_file(path("known.json")).at(1).op, "tanh");
+  EXPECT_THAT(reports::read_file(path("known.json")),
+              ::testing::StartsWith(typed.substr(0, typed.rfind('\r'))));
+  EXPECT_EQ(std::filesystem::status(path("known.json")).permissions(), only_the_owner);
 }
 
 }  // namespace

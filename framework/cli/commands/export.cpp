@@ -39,6 +39,11 @@ class ExportCommand : public Command {
     if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder)))
       throw InputError(
           fmt::format("{} is in the way; name a new folder with --out", folder.string()));
+    if (!cases[0].history.empty()) {
+      throw InputError(fmt::format(
+          "{} fails only after earlier calls, and an export holds one; share the file itself",
+          file_));
+    }
     write(make(context.catalog, cases[0]), folder);
     return Exit::clean;
   }

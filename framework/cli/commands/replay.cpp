@@ -7,6 +7,11 @@
 namespace opconform::cli {
 namespace {
 
+bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder) {
+  std::error_code absent;
+  return equivalent(canonical(file, absent).parent_path(), folder, absent);
+}
+
 class ReplayCommand : public Command {
  public:
   void declare(Usage& usage) override {
@@ -21,8 +26,16 @@ class ReplayCommand : public Command {
   Exit run(const Context& context) override {
     const std::vector<engine::SavedCase> cases = read_saved_cases(files_, context.catalog);
     const engine::Policy policy = policy_.read();
-    const engine::Backends backends = backends_.load(context.catalog);
-    return publish(engine::replay(context.catalog, backends, cases, policy), context, out_);
+    const Report report = judge_until_interrupted(backends_, context.catalog, [&](auto& backends) {
+      if (out_) reports::prepare_report_folder(*out_);
+      return engine::replay(context.catalog, backends, cases, policy);
+    });
+    // Someone who replays the cases of a report into its own folder still needs them.
+    const bool in_use = out_ && std::ranges::any_of(cases, [&](const engine::SavedCase& saved) {
+                          return lies_in(saved.path, std::filesystem::path(*out_) / "cases");
+                        });
+    return publish(report, context, out_,
+                   in_use ? reports::OldCases::keep : reports::OldCases::remove);
   }
 
  private:

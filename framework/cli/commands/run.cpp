@@ -3,7 +3,6 @@
 #include "framework/cli/publish.hpp"
 #include "framework/cli/shard_option.hpp"
 #include "framework/core/errors.hpp"
-#include "reports/files.hpp"
 
 namespace opconform::cli {
 namespace {
@@ -38,13 +37,12 @@ class RunCommand : public Command {
     if (time_budget_ > 0) selection.time_budget = engine::Seconds(time_budget_);
     engine::Policy policy = policy_.read();
     policy.gates.fail_on_stale = fail_on_stale_;
-    const engine::Backends backends = backends_.load(context.catalog);
-    reports::prepare_folder(out_);
-    const Report report = [&] {
+    const Report report = judge_until_interrupted(backends_, context.catalog, [&](auto& backends) {
+      reports::prepare_report_folder(out_);
       ProgressDisplay display;
       return engine::run(context.catalog, backends, selection, policy,
                          [&](const auto& progress) { display.show(progress); });
-    }();
+    });
     return publish(report, context, out_);
   }
 
