@@ -87,7 +87,7 @@ std::string origin_lines(const Finding& finding) {
       line("seen", wrapped(fmt::format("in {}, of {}", counted(finding.failures, "case"),
                                        fmt::join(dtypes, ", ")),
                            margin));
-  if (finding.known()) return text;
+  if (finding.known() || finding.shrink.evaluations == 0) return text;
   const std::string& from = finding.shrink.from;
   return text + line("shrunk", fmt::format("{}in {} runs", from.empty() ? "" : "from " + from + " ",
                                            finding.shrink.evaluations));

@@ -31,7 +31,18 @@ class DeathRecord {
     return verdict;
   }
 
+  /// How every call of the op ends its worker, if it does. `test()` is asked once.
+  std::optional<Kind> common_death_or(auto test) {
+    const std::scoped_lock lock(testing_);
+    if (!is_tested_) common_death_ = test();
+    is_tested_ = true;
+    return common_death_;
+  }
+
  private:
+  std::mutex testing_;
+  bool is_tested_ = false;
+  std::optional<Kind> common_death_;
   mutable std::mutex mutex_;
   Regions hangs_;
   std::unordered_map<uint64_t, Verdict> verdicts_;

@@ -1,6 +1,7 @@
 #include "framework/engine/run.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "framework/engine/causes.hpp"
 #include "framework/engine/conclude.hpp"
@@ -22,6 +23,12 @@ struct KnownGroup {
   std::optional<Finding> example;
   size_t block = SIZE_MAX;  ///< The first that met it, which gave the witness.
   Witness witness;
+};
+
+/// Whether a backend has shown any sign of life.
+struct Vitality {
+  bool has_passed = false;
+  std::set<const spec::OpSpec*> doomed_ops;
 };
 
 /// The places in the plan of this shard's blocks. Under a time budget every op gets its first block
@@ -113,7 +120,7 @@ class Run {
         const Cell& cell = plan_.cells[block.cell];
         BlockResult result{{.counts = {.not_run = block.count}}};
         blaming_spec(cell.spec, [&] {
-          if (cutoff_.reached()) return;
+          if (cutoff_.reached() || is_hopeless(cell.backend)) return;
           Executor& worker = executor.for_cell(cell);
           result = search(plan_, block, selection_.seed, worker, executor.trail(), cutoff_);
         });
@@ -128,7 +135,8 @@ class Run {
         absorb_in_order();
       }
     });
-    if (report_.summary().not_run > 0 && interruption() == 0) report_.cut_short = cutoff_.reason();
+    if (report_.summary().not_run > 0 && report_.cut_short.empty() && interruption() == 0)
+      report_.cut_short = cutoff_.reason();
   }
 
   Report conclude() {
@@ -158,6 +166,18 @@ class Run {
   }
 
  private:
+  /// A broken installation or a lost device would otherwise cost hours of slow restarts.
+  bool is_hopeless(const Backend& backend) {
+    constexpr size_t most_doomed_ops = 12;
+    const std::scoped_lock lock(mutex_);
+    const Vitality& seen = vitality_[&backend];
+    if (backend.restarts_cheaply() || seen.has_passed || seen.doomed_ops.size() <= most_doomed_ops)
+      return false;
+    report_.cut_short =
+        fmt::format("every call of {} so far has ended its worker", backend.summary().name);
+    return true;
+  }
+
   RuleOutcome& outcome_of(const Cell& cell, size_t place) {
     const std::string& backend = cell.backend.summary().name;
     const auto found = std::ranges::find_if(report_.rules, [&](const RuleOutcome& each) {
@@ -184,6 +204,8 @@ class Run {
       return known_[{cell.backend.summary().name, cell.spec.name, rule}];
     };
     report_.coverage[cell_place] += result.coverage;
+    vitality_[&cell.backend].has_passed |= result.coverage.counts.passed > 0;
+    if (result.doomed) vitality_[&cell.backend].doomed_ops.insert(&cell.spec);
     if (!result.leads.empty()) leads_[static_cast<int64_t>(place) + 1] = std::move(result.leads);
     for (const auto& [rule, outcome] : result.rules) outcome_of(cell, rule) += outcome;
     for (Finding& finding : result.findings) {
@@ -272,6 +294,7 @@ class Run {
   Progress progress_;
   std::map<size_t, BlockResult> finished_;
   size_t absorbed_ = 0;
+  std::map<const Backend*, Vitality> vitality_;
   std::map<int64_t, std::vector<Lead>> leads_;  ///< By Finding::block.
   std::map<std::tuple<std::string, std::string, size_t>, KnownGroup>
       known_;  ///< By backend, op and rule.

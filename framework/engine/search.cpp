@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "framework/engine/case_size.hpp"
+#include "framework/engine/doomed_op.hpp"
 #include "framework/engine/examples.hpp"
 #include "framework/engine/ledger.hpp"
 #include "framework/engine/reach.hpp"
@@ -45,10 +46,11 @@ class BlockSearch {
   BlockResult run() {
     try {
       if (block_.first == 0 && !block_.sweeps) run_examples();
-      while (!cutoff_.reached() && refill()) examine_pending();
+      while (!cutoff_.reached() && !result_.doomed && refill()) examine_pending();
     } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): what is left counts as not run.
     }
-    counts().not_run = std::ssize(pending_) + block_.first + block_.count - next_;
+    (result_.doomed ? counts().skipped : counts().not_run) +=
+        std::ssize(pending_) + block_.first + block_.count - next_;
     std::ranges::move(ledger_.finish(), std::back_inserter(result_.findings));
     result_.coverage.reach = reach_.finish();
     return std::move(result_);
@@ -83,6 +85,7 @@ class BlockSearch {
       trail_.add(block_, pending.number, verdict.passed());
       if (verdict.failure) record({std::move(pending.candidate), std::move(verdict)});
       pending_.pop_front();
+      if (result_.doomed) return;
     }
   }
 
@@ -177,7 +180,11 @@ class BlockSearch {
   /// A signal must not lose a failure that is still being shrunk.
   std::optional<Region> enter(const Witness& witness) {
     try {
-      return ledger_.enter(witness);
+      const bool died_at_once = witness.verdict.ended_worker && counts().cases() == 1;
+      auto finding = died_at_once ? finding_if_doomed(cell_, examiner_, witness) : std::nullopt;
+      if (!finding) return ledger_.enter(witness);
+      result_.doomed = true;
+      return regions_of(result_.findings.emplace_back(std::move(*finding)))[0];
     } catch (const Interrupted&) {
       result_.findings.push_back(unshrunk_finding(cell_, witness));
       return std::nullopt;

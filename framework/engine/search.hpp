@@ -19,6 +19,7 @@ struct BlockResult {
   std::vector<KnownHits> known;
   std::map<size_t, RuleOutcome> rules;  ///< With their counts only.
   std::vector<Lead> leads;
+  bool doomed = false;  ///< Every call of the op ends the worker, so the block was given up.
 };
 
 /// Nothing if no case of that number fits the cell's conditions.

@@ -57,6 +57,8 @@ TEST_F(CaseFile, RoundTripsDrawnCasesBitForBit) {
                                           {{"opset", {"21", "x"}}}});
       for (int64_t number = 0; number < 12; ++number) {
         const Case call = source.numbered(4, number).value().drawn.call;
+        // Replacing a file would make the system write it out each time.
+        std::filesystem::remove(path);
         reports::write_file(path, reports::case_file_text(call));
         ASSERT_EQ(fingerprint(load(path)), fingerprint(call)) << reports::read_file(path);
       }
