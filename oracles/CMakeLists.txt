@@ -1,2 +1,3 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
-opconform_add_library(oracles PUBLIC opconform_core PRIVATE Eigen3::Eigen Boost::headers)
+opconform_add_library(oracles PUBLIC opconform_core
+  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:Boost::headers>)

@@ -83,7 +83,7 @@ Interval<Real> Formula<Real>::stored(const Value& x, DType dtype) const {
 template <class Real>
 Interval<Real> Formula<Real>::add(const Value& a, const Value& b) const {
   if (!is_finite(a) || !is_finite(b)) return settled(a.ideal + b.ideal, a, b);
-  if (is_zero(b) && !b.overflowed) return a;
+  if (is_zero(b) && !b.overflowed) return {a.ideal + b.ideal, a.low, a.high, a.overflowed};
   return math_.add(a, b);
 }
 

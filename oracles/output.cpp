@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/core/condition.hpp"
+#include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
 
 namespace opconform::oracles {
@@ -14,6 +15,12 @@ constexpr int64_t most_listed = 1 << 24;
 std::string range_text(Number low, Number high, DType dtype) {
   if (!(low < high)) return "exact";
   return fmt::format("{} to {}", to_text(low, dtype), to_text(high, dtype));
+}
+
+/// Every kernel would fail an empty range.
+void require_some_value(Number low, Number high) {
+  if (!(low <= high))
+    throw SpecError(fmt::format("its reference accepts no value: from {} to {}", low, high));
 }
 
 double error_of(double got, const Acceptable& acceptable) {
@@ -90,6 +97,8 @@ void Output::compare(int64_t index, const Acceptable& acceptable) {
   }
   if (inside || lenient_about(got, acceptable)) return;
 
+  if (!acceptable.nan && !acceptable.infinities)
+    require_some_value(acceptable.low, acceptable.high);
   if (!acceptable.by_policy) comparison_.beyond_policy = true;
   reject(index, ulps_off(got, acceptable), acceptable.ideal,
          [&] { return range_text(acceptable.low, acceptable.high, dtype()); });
@@ -114,6 +123,7 @@ void Output::expect_integer_between(int64_t index, Int128 low, Int128 high) {
   if (recorded_ != nullptr) return recorded_->set_integer(index, low);
   const Int128 got = got_.integer(index);
   if (low <= got && got <= high) return;
+  require_some_value(static_cast<Number>(low), static_cast<Number>(high));
   comparison_.beyond_policy = true;
   reject(index, infinity, static_cast<Number>(low),
          [&] { return range_text(static_cast<Number>(low), static_cast<Number>(high), dtype()); });

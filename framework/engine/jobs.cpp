@@ -1,12 +1,8 @@
 #include "framework/engine/jobs.hpp"
 
-#include <fmt/format.h>
-
 #include <atomic>
 #include <future>
-#include <system_error>
-
-#include "framework/core/errors.hpp"
+#include <vector>
 
 namespace opconform::engine {
 
@@ -28,20 +24,6 @@ void share_tasks(size_t tasks, int jobs, const std::function<void(const NextTask
     });
   }
   for (std::future<void>& thread : threads) thread.get();
-}
-
-void blaming_spec(const spec::OpSpec& spec, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const InputError&) {
-    throw;
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::system_error&) {
-    throw;
-  } catch (const std::exception& error) {
-    throw SpecError(fmt::format("the spec of {} is at fault: {}", spec.name, error.what()));
-  }
 }
 
 }  // namespace opconform::engine

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <functional>
-
-#include "framework/spec/op_spec.hpp"
+#include <optional>
 
 namespace opconform::engine {
 
@@ -11,8 +10,5 @@ using NextTask = std::function<std::optional<size_t>()>;
 
 /// Runs `job` on up to `jobs` threads. The first exception stops the handing out, and is rethrown.
 void share_tasks(size_t tasks, int jobs, const std::function<void(const NextTask&)>& job);
-
-/// Runs `work`, and puts the spec's name on any fault that is not the user's or the machine's.
-void blaming_spec(const spec::OpSpec& spec, const std::function<void()>& work);
 
 }  // namespace opconform::engine

@@ -7,10 +7,10 @@
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/conclude.hpp"
 #include "framework/engine/interruption.hpp"
-#include "framework/engine/jobs.hpp"
 #include "framework/engine/search.hpp"
 #include "framework/engine/sequence.hpp"
 #include "framework/engine/worker_executor.hpp"
+#include "framework/spec/blame.hpp"
 
 namespace opconform::engine {
 namespace {

@@ -12,6 +12,7 @@
 #include "framework/engine/region_union.hpp"
 #include "framework/engine/search.hpp"
 #include "framework/engine/worker_executor.hpp"
+#include "framework/spec/blame.hpp"
 
 namespace opconform::engine {
 namespace {

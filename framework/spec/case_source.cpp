@@ -5,6 +5,7 @@
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
 #include "framework/spec/features.hpp"
+#include "framework/spec/self_check.hpp"
 
 namespace opconform::spec {
 
@@ -127,6 +128,8 @@ std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
     draw.call().op = spec_.name;
     spec_.draw(draw);
     if (spec_.repair) spec_.repair(draw.call());
+    // What the shrinker forces on a generator is not its own doing.
+    if (recipe.replayed == nullptr) check_drawn_call(spec_, draw.call(), domain_.dtype);
     draw_circumstances(draw);
     return draw.finish();
   } catch (const generators::Rejected&) {
@@ -176,6 +179,7 @@ std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn)
       throw SpecError(fmt::format("its generator breaks its own rule {} in {}",
                                   assessment.broken->id, describe_call(spec_, drawn->call)));
     }
+    if (assessment.broken == nullptr) check_signature(drawn->call, assessment.signature);
     if (fits(drawn->call, assessment, true))
       return Candidate{std::move(*drawn), std::move(assessment)};
   }

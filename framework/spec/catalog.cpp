@@ -14,10 +14,12 @@ bool matches(const OpSpec& spec, std::string_view glob) {
 
 void Catalog::add(OpSpec spec) {
   if (spec.name.empty() || spec.dtypes.empty() || !spec.draw || !spec.signature) {
-    throw SpecError("the spec '" + spec.name + "' needs a name, dtypes, draw and signature");
+    throw SpecError("the spec of " + spec.name +
+                    " is at fault: it needs a name, dtypes, draw and signature");
   }
   if (find(spec.name) != nullptr || find(spec.onnx_name) != nullptr) {
-    throw SpecError("two specs are named '" + spec.name + "'");
+    throw SpecError("the spec of " + spec.name +
+                    " is at fault: another has that name or ONNX name");
   }
   specs_.push_back(std::move(spec));
 }

@@ -6,6 +6,7 @@
 #include "framework/core/memory.hpp"
 #include "framework/core/names.hpp"
 #include "framework/core/text.hpp"
+#include "framework/spec/blame.hpp"
 #include "framework/spec/call.hpp"
 
 namespace opconform::spec {
@@ -147,7 +148,8 @@ const OpSpec& normalize(const Catalog& catalog, Case& call) {
   if (data != nullptr && std::ranges::count(spec.dtypes, data->dtype()) == 0) {
     throw InputError(fmt::format("inputs: {} does not take {}", spec.name, name(data->dtype())));
   }
-  const Assessment assessment = assess(spec, call);
+  Assessment assessment;
+  blaming_spec(spec, [&] { assessment = assess(spec, call); });
   if (assessment.broken == nullptr) {
     // A case need not count the outputs that are not optional.
     if (call.outputs == 1) call.outputs = static_cast<int>(assessment.signature.outputs.size());

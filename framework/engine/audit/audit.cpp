@@ -4,6 +4,7 @@
 #include "framework/engine/audit/faults.hpp"
 #include "framework/engine/examiner.hpp"
 #include "framework/engine/jobs.hpp"
+#include "framework/spec/blame.hpp"
 
 namespace opconform::engine {
 namespace {
