@@ -1,7 +1,7 @@
 find_package(pugixml REQUIRED)
 
 opconform_add_library(reports PUBLIC opconform_core
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml)
 # GCC 12 sees an overlap in "literal" + std::string that is not there. Users of this library join
 # text in the same way.
 target_compile_options(opconform_reports PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

@@ -13,11 +13,7 @@ function(opconform_copy_python target entry destination package)
   list(TRANSFORM sources REPLACE "^.*/" ${python_dir}/${package_name}/ OUTPUT_VARIABLE copies)
   list(APPEND sources ${entry})
   list(APPEND copies ${destination})
-  foreach(source copy IN ZIP_LISTS sources copies)
-    add_custom_command(OUTPUT ${copy} DEPENDS ${source}
-      COMMAND ${CMAKE_COMMAND} -E copy ${source} ${copy})
-  endforeach()
-  add_custom_target(${target} ALL DEPENDS ${copies})
+  opconform_ship_copies(${target} "${sources}" "${copies}")
 endfunction()
 
 file(GLOB native_sources CONFIGURE_DEPENDS native/*.cpp)

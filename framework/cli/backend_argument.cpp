@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "framework/cli/installation.hpp"
 #include "framework/core/errors.hpp"
 #include "framework/core/memory.hpp"
 #include "framework/core/names.hpp"
@@ -17,37 +18,12 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view launcher_key = ",launcher=";
 
-fs::path& program_file() {
-  static fs::path file = "/proc/self/exe";
-  return file;
-}
-
-fs::path private_folder() {
-  return fs::canonical(program_file()).parent_path().parent_path() / "lib/opconform";
-}
-
 /// A bare name never means a file in the current folder, which may not be the user's own.
-bool is_path(const fs::path& given) { return given.has_parent_path() || given.has_extension(); }
-
 fs::path find_backend(const std::string& given) {
-  const fs::path path = given;
-  if (is_path(path)) {
-    if (!fs::is_regular_file(path))
-      throw InputError(fmt::format("the backend file {} does not exist", given));
-    return fs::absolute(path).lexically_normal();
-  }
-  std::vector<std::string> shipped;
-  std::error_code none_built;
-  for (const auto& entry : fs::directory_iterator(private_folder() / "backends", none_built)) {
-    if (entry.path().extension() != ".so" && entry.path().extension() != ".py") continue;
-    if (same_name(entry.path().stem().string(), given)) return entry.path();
-    shipped.push_back(entry.path().stem());
-  }
-  std::ranges::sort(shipped);
-  throw InputError(
-      fmt::format("there is no backend '{}'; give a path to a shared library or a .py file, or one "
-                  "of those that were built: {}",
-                  given, fmt::join(shipped, ", ")));
+  if (!is_path(given)) return shipped_file("backends", given, "backend");
+  if (!fs::is_regular_file(given))
+    throw InputError(fmt::format("the backend file {} does not exist", given));
+  return fs::absolute(given).lexically_normal();
 }
 
 bool can_run(const std::string& program) {
@@ -109,8 +85,6 @@ fs::path remote_backend(const std::string& given, const fs::path& remote) {
 }
 
 }  // namespace
-
-void find_workers_beside(const std::string& program) { program_file() = program; }
 
 std::string with_option(std::string argument, std::string_view key, std::string_view value) {
   // As the first option, since a launcher takes all that follows it.

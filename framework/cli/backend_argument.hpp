@@ -4,9 +4,6 @@
 
 namespace opconform::cli {
 
-/// The worker and the shipped backends are found from this opconform, not from the running program.
-void find_workers_beside(const std::string& program);
-
 /// The argument that means the same as `argument` under --launcher, so that reports can repeat it.
 std::string with_launcher(const std::string& argument, const std::string& launcher);
 

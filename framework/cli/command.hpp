@@ -1,4 +1,5 @@
-// A subcommand is one file in commands/, a declaration here, and a row in command_line.cpp.
+// A subcommand is one file in commands/, a declaration here, a row in command_line.cpp, and
+// its lines in examples.hpp.
 #pragma once
 
 #include <chrono>

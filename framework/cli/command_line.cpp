@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "framework/cli/command.hpp"
+#include "framework/cli/examples.hpp"
 #include "framework/core/errors.hpp"
 #include "reports/terminal_text.hpp"
 
@@ -16,19 +17,25 @@ struct Entry {
   const char* name;
   const char* summary;
   std::unique_ptr<Command> (*make)();
+  const char* examples;
 };
 
 /// In the order of the help.
 constexpr std::array entries{
-    Entry{"run", "Draw cases, run them, judge, shrink and report", run_command},
-    Entry{"replay", "Judge saved cases", replay_command},
-    Entry{"merge", "Join the shards of one run into its report", merge_command},
-    Entry{"accept", "Add a report's new findings to a file of known ones", accept_command},
-    Entry{"diff", "Show what got worse or better between two reports", diff_command},
-    Entry{"export", "Turn a case into a reproducer that needs no opconform", export_command},
-    Entry{"list", "List the ops, or what a backend declares", list_command},
-    Entry{"describe", "Show an op's inputs, rules, features and what passes", describe_command},
-    Entry{"audit", "Check that op specs catch faulty versions of themselves", audit_command},
+    Entry{"run", "Draw cases, run them, judge, shrink and report", run_command, examples::run},
+    Entry{"replay", "Judge saved cases", replay_command, examples::replay},
+    Entry{"merge", "Join the shards of one run into its report", merge_command, examples::merge},
+    Entry{"accept", "Add a report's new findings to a file of known ones", accept_command,
+          examples::accept},
+    Entry{"diff", "Show what got worse or better between two reports", diff_command,
+          examples::diff},
+    Entry{"export", "Turn a case into a reproducer that needs no opconform", export_command,
+          examples::exporting},
+    Entry{"list", "List the ops, or what a backend declares", list_command, examples::list},
+    Entry{"describe", "Show an op's inputs, rules, features and what passes", describe_command,
+          examples::describe},
+    Entry{"audit", "Check that op specs catch faulty versions of themselves", audit_command,
+          examples::audit},
 };
 
 Exit dispatch(int argc, char** argv, spec::Catalog (*make_catalog)()) {
@@ -37,8 +44,8 @@ Exit dispatch(int argc, char** argv, spec::Catalog (*make_catalog)()) {
   usages.reserve(entries.size());
   for (const Entry& entry : entries) {
     Command* command = commands.emplace_back(entry.make()).get();
-    usages.push_back(
-        {entry.name, entry.summary, [command](Usage& usage) { command->declare(usage); }});
+    usages.push_back({entry.name, entry.summary,
+                      [command](Usage& usage) { command->declare(usage); }, entry.examples});
   }
   const std::optional<size_t> chosen = parse_command_line(argc, argv, usages);
   return chosen ? commands[*chosen]->run({argv[0], make_catalog()}) : Exit::clean;

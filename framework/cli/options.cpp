@@ -6,6 +6,7 @@
 #include <random>
 
 #include "framework/cli/backend_argument.hpp"
+#include "framework/cli/installation.hpp"
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
 #include "reports/known_file.hpp"
@@ -41,6 +42,11 @@ Conditions read_where(const std::vector<std::string>& texts) {
     conditions.push_back(Condition::parse(feature, text.substr(equals + 1)));
   }
   return conditions;
+}
+
+std::string find_known_file(const std::string& given) {
+  if (is_path(given) || std::filesystem::is_regular_file(given)) return given;
+  return shipped_file("known", given, "file of known findings");
 }
 
 int usable_cores() {
@@ -102,7 +108,7 @@ engine::Backends BackendOptions::load(const spec::Catalog& catalog) const {
 
 void PolicyOptions::declare(Usage& usage) {
   usage.repeatable("--known", known_files, "FILE",
-                   "Findings that are shown but do not fail the run");
+                   "Findings that do not fail the run; or a backend's name, for its shipped ones");
   usage.names("--allow", allow, "Leniencies, such as flush_subnormals or ulps:exp=4");
   usage.flag("--strict", strict, "Judge overflowing formulas and the tails of activations too");
   usage.integer("--min-cases", min_cases, 0, INT64_MAX,
@@ -114,7 +120,8 @@ void PolicyOptions::declare(Usage& usage) {
 engine::Policy PolicyOptions::read() const {
   engine::Policy policy{allow, strict};
   for (const std::string& file : known_files)
-    std::ranges::move(reports::read_known_file(file), std::back_inserter(policy.known));
+    std::ranges::move(reports::read_known_file(find_known_file(file)),
+                      std::back_inserter(policy.known));
   policy.gates.min_cases = min_cases;
   for (const std::string& file : required_files)
     std::ranges::move(reports::read_required_file(file), std::back_inserter(policy.gates.required));

@@ -2,25 +2,49 @@
 #include "framework/cli/usage.hpp"
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "framework/core/errors.hpp"
+#include "framework/core/names.hpp"
 
 namespace opconform::cli {
 namespace {
 
-constexpr const char* examples = R"(Examples:
-  opconform run --backend eigen --backend opencl
-  opconform run --backend ./libmine.so --op 'reduce_*,matmul' --dtype float16 --cases 5000
-  opconform run --backend kernels.py --op pad --where mode=reflect --where rank=4
-  opconform replay out/cases/pad-3fa1c2.json --backend ./libmine.so
-  opconform accept out --known known.json
-  opconform export out/cases/pad-3fa1c2.json --backend torch
-  opconform diff yesterday out
+constexpr const char* first_steps = R"(
+  opconform list
   opconform describe softmax
+  opconform run --backend ./libmylib.so
+  opconform run --help)";
 
-Exit codes: 0 no new finding; 1 a new finding, or a stale rule under --fail-on-stale; 2 bad usage,
+constexpr const char* exit_codes =
+    R"(Exit codes: 0 no new finding; 1 a new finding, or a stale rule under --fail-on-stale; 2 bad usage,
 input or backend; 3 a fault of opconform or of an op spec; 4 nothing was judged, or less than a
 gate asks for.)";
+
+/// A user's runner has a name of its own.
+std::string footer(const std::string& examples, const std::string& program) {
+  return "Examples:" +
+         CLI::detail::find_and_replace(examples, "\n  opconform ", "\n  " + program + " ") +
+         "\n\n" + exit_codes;
+}
+
+/// CLI11 would tell first of what a mistyped word has left missing.
+void reject_mistyped_word(const CLI::App& app) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const CLI::App& command = chosen.empty() ? app : *chosen[0];
+  for (const std::string& word : command.remaining()) {
+    std::vector<std::string> known;
+    if (word.starts_with('-')) {
+      for (const CLI::Option* option : command.get_options()) {
+        for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+      }
+      reject_name("option", word.substr(0, word.find('=')), known);
+    } else if (chosen.empty()) {
+      for (const CLI::App* each : app.get_subcommands({})) known.push_back(each->get_name());
+      reject_name("command", word, known);
+    }
+  }
+}
 
 }  // namespace
 
@@ -66,13 +90,16 @@ void Usage::make_optional(const char* name) { command_.get_option(name)->require
 
 std::optional<size_t> parse_command_line(int argc, char** argv,
                                          std::span<const CommandUsage> commands) {
+  const std::string program = std::filesystem::path(argv[0]).filename();
   CLI::App app("Finds which tensor kernels are wrong, and the smallest input that shows it.",
-               "opconform");
+               program);
   app.set_version_flag("--version", "opconform " OPCONFORM_VERSION);
-  app.footer(examples);
+  app.footer(footer(first_steps, program));
   app.require_subcommand(0, 1);
   for (const CommandUsage& command : commands) {
-    Usage usage(*app.add_subcommand(command.name, command.summary));
+    CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
+    subcommand->footer(footer(command.examples, program));
+    Usage usage(*subcommand);
     command.declare(usage);
   }
   try {
@@ -81,6 +108,7 @@ std::optional<size_t> parse_command_line(int argc, char** argv,
     app.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
+    reject_mistyped_word(app);
     throw InputError(std::string(error.what()) + "; see --help");
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());

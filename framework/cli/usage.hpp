@@ -46,6 +46,7 @@ struct CommandUsage {
   std::string name;
   std::string summary;
   std::function<void(Usage&)> declare;
+  std::string examples;  ///< Each on an indented line of its own, after a line break.
 };
 
 /// Which of `commands` was asked for; nothing if only help or the version was, which is then

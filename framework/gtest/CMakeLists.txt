@@ -6,5 +6,5 @@ endif()
 
 opconform_add_library(gtest PUBLIC opconform_cli GTest::gtest rapidcheck)
 # A user's test program lies anywhere, so it is told where the worker and the backends are.
-target_compile_definitions(opconform_gtest PRIVATE OPCONFORM_PROGRAM="$<TARGET_FILE:opconform>")
+target_compile_definitions(opconform_gtest PUBLIC OPCONFORM_PROGRAM="$<TARGET_FILE:opconform::opconform>")
 add_dependencies(opconform_gtest opconform)

@@ -5,7 +5,7 @@
 
 #include <cctype>
 
-#include "framework/cli/backend_argument.hpp"
+#include "framework/cli/installation.hpp"
 #include "framework/cli/options.hpp"
 #include "framework/core/errors.hpp"
 #include "framework/engine/run.hpp"
@@ -50,7 +50,6 @@ std::string plain_name(std::string text) {
 }
 
 Suite read_suite(std::vector<std::string> words, const spec::Catalog& catalog) {
-  cli::find_workers_beside(OPCONFORM_PROGRAM);
   cli::BackendOptions backend;
   cli::SelectionOptions selection;
   cli::PolicyOptions policy;
@@ -89,7 +88,7 @@ engine::Selection narrowed_to(const engine::Cell& cell, engine::Selection select
 void run_cell(const Suite& suite, const engine::Selection& selection, const std::string& folder) {
   const Report report =
       engine::run(suite.catalog, suite.backends, selection, suite.policy, [](const auto&) {});
-  const reports::ConsoleContext context{OPCONFORM_PROGRAM,
+  const reports::ConsoleContext context{cli::program_file(),
                                         std::filesystem::absolute(suite.out / folder)};
   const reports::CellResult result = reports::result_of(report.coverage.at(0), report, context);
   const std::string text = reports::printable(result.message + "\n" + result.details);
@@ -129,7 +128,9 @@ const spec::Catalog& builtin_ops() {
   return catalog;
 }
 
-void register_tests(const std::vector<std::string>& options, const spec::Catalog& catalog) {
+void register_tests(const std::vector<std::string>& options, const spec::Catalog& catalog,
+                    const std::string& program) {
+  cli::find_installation_of(program);
   try {
     register_cells(std::make_shared<const Suite>(read_suite(options, catalog)));
   } catch (const InputError& error) {
@@ -138,10 +139,6 @@ void register_tests(const std::vector<std::string>& options, const spec::Catalog
     add_test("opconform", fmt::format("setup{}", ++mistakes),
              [text = reports::printable(error.what())] { FAIL() << text; });
   }
-}
-
-void register_tests(const std::vector<std::string>& options) {
-  register_tests(options, builtin_ops());
 }
 
 }  // namespace opconform::gtest

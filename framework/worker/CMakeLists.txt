@@ -6,3 +6,4 @@ target_link_libraries(opconform-worker PRIVATE opconform_worker ${CMAKE_DL_LIBS}
 # With the system's libstdc++ already loaded, a library built against a newer one could not load.
 target_link_options(opconform-worker PRIVATE -static-libstdc++ -static-libgcc)
 set_target_properties(opconform-worker PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${OPCONFORM_PRIVATE_DIR})
+opconform_ship(${OPCONFORM_PRIVATE_DIR} TARGETS opconform-worker)

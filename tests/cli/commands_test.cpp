@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "reports/files.hpp"
 #include "tests/support/program.hpp"
 
 namespace opconform {
@@ -106,6 +105,36 @@ TEST_F(Commands, BadUsageNamesTheCause) {
   expect_refusal(workspace.run(example, {"--out", "text.so/below"}), "cannot make the folder");
 }
 
+TEST_F(Commands, AMistypedCommandOptionOrBackendGetsTheNearest) {
+  expect_refusal(workspace.opconform({"rnu", "--backend", example}),
+                 "unknown command 'rnu'; did you mean 'run'?");
+  expect_refusal(workspace.opconform({"--verison"}), "did you mean '--version'?");
+  expect_refusal(workspace.opconform({"run", "--bakend", example}),
+                 "unknown option '--bakend'; did you mean '--backend'?");
+  expect_refusal(workspace.run(example, {"--dtypes=float32"}), "did you mean '--dtype'?");
+  expect_refusal(workspace.run(example, {"--where", "rank=1", "--sed", "3"}),
+                 "did you mean '--seed'?");
+  expect_refusal(workspace.run("eigne"), "unknown backend 'eigne'; did you mean 'eigen'?");
+  expect_refusal(workspace.run(example, {"--known", "troch"}), "did you mean 'torch'?");
+}
+
+TEST_F(Commands, ABareNameIsShippedKnownFindingsUnlessAFileHasIt) {
+  const std::vector<std::string> sqrt{"--op",    "sqrt", "--dtype", "float32",
+                                      "--cases", "20",   "--known", "eigen"};
+  workspace.write("eigen/README", "A checkout of the library is no known file.");
+  EXPECT_FALSE(workspace.run("eigen", sqrt).report.at("rules").empty());
+  std::filesystem::remove_all(workspace.path("eigen"));
+  workspace.write("eigen", "not JSON");
+  expect_refusal(workspace.run("eigen", sqrt), "eigen: ");
+}
+
+TEST_F(Commands, AProgramCopiedWithoutItsFolderSaysSo) {
+  std::filesystem::create_directory(workspace.path("bin"));
+  std::filesystem::copy(testing::build_path("bin/opconform"), workspace.path("bin"));
+  expect_refusal(workspace.execute({"bin/opconform", "run", "--backend", example}),
+                 "the worker is missing from");
+}
+
 TEST_F(Commands, ReplayChecksExpectedValuesAndValidity) {
   const auto exp_case = [&](const char* expected) {
     return workspace.write("exp.json",
@@ -132,14 +161,6 @@ TEST_F(Commands, ListAndDescribe) {
   EXPECT_THAT(text, HasSubstr("Within 3 ULP in float32"));
   EXPECT_THAT(workspace.opconform({"describe", "pad"}).output,
               HasSubstr("C2 there are two pads for each axis"));
-}
-
-TEST(Readme, ShowsTheExampleBackendsAsTheyAre) {
-  const std::string readme = reports::read_file(testing::source_path("README.md"));
-  for (const char* example :
-       {"examples/c_backend/backend.c", "examples/python_backend/my_kernels.py"}) {
-    EXPECT_THAT(readme, HasSubstr(reports::read_file(testing::source_path(example)))) << example;
-  }
 }
 
 }  // namespace

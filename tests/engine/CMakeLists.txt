@@ -1,3 +1,3 @@
 opconform_add_backend(opconform_backend_unruly unruly ${OPCONFORM_TEST_BACKEND_DIR} unruly_backend.cpp)
 add_dependencies(engine_supervision_test opconform_backend_unruly)
-add_dependencies(engine_audit_test example_custom_op)
+add_dependencies(engine_audit_test my_conform)

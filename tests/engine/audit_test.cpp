@@ -118,7 +118,7 @@ TEST(Audit, ShowsOfManyOpsOnlyWhatDeservesALook) {
 
 TEST(Audit, WorksForAUsersSpec) {
   const testing::Outcome outcome = testing::Workspace().execute(
-      {testing::build_path("bin/example_custom_op"), "audit", "--op", "soft_cap"});
+      {testing::build_path("bin/my_conform"), "audit", "--op", "soft_cap"});
   EXPECT_EQ(outcome.exit, 0) << outcome.output;
   EXPECT_THAT(outcome.output, ::testing::ContainsRegex("soft_cap +[12][0-9] +0 "));
 }
