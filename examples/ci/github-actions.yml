@@ -15,17 +15,16 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - run: apt-get update && apt-get install --yes git python3-dev
+      - run: apt-get update && apt-get install --yes git
       - uses: actions/checkout@v4
         with: {submodules: true}
       - name: Build opconform
         run: |
-          "$OPCONFORM/scripts/packages" run
-          "$OPCONFORM/scripts/build" -DOPCONFORM_TESTS=OFF opconform opconform_backend_python
-          # An artifact keeps no file modes, and an archive does.
-          tar --create --file opconform.tar --directory "$OPCONFORM/build" bin lib
+          "$OPCONFORM/scripts/packages" install
+          "$OPCONFORM/scripts/build" -DOPCONFORM_TESTS=OFF -DOPCONFORM_COMPILED_BACKENDS=OFF
+          cpack --config "$OPCONFORM/build/CPackConfig.cmake" -G DEB
       - uses: actions/upload-artifact@v4
-        with: {name: opconform, path: opconform.tar}
+        with: {name: opconform, path: "opconform_*.deb"}
 
   shard:
     needs: build
@@ -36,21 +35,16 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - run: apt-get update && apt-get install --yes git python3-numpy
       - uses: actions/checkout@v4
-        with: {submodules: true}
       - uses: actions/download-artifact@v4
         with: {name: opconform}
-      - name: Unpack opconform
-        run: |
-          "$OPCONFORM/scripts/packages" run
-          mkdir tool && tar --extract --file opconform.tar --directory tool
+      - run: apt-get update && apt-get install --yes ./opconform_*.deb python3-numpy
       - name: Run one shard
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         # Findings, which exit with 1, are left for the merge to judge.
         run: |
-          tool/bin/opconform run --backend kernels.py --known known.json --fail-on-stale \
+          opconform run --backend kernels.py --known known.json --fail-on-stale \
             --min-cases 1000 --shard "$SHARD" --out shard || [ $? -eq 1 ]
       - uses: actions/upload-artifact@v4
         with: {name: "shard-${{ matrix.shard }}", path: shard/report.json}
@@ -62,21 +56,15 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - run: apt-get update && apt-get install --yes git
-      - uses: actions/checkout@v4
-        with: {submodules: true}
       - uses: actions/download-artifact@v4
         with: {name: opconform}
       - uses: actions/download-artifact@v4
         with: {pattern: shard-*, path: shards}
-      - name: Unpack opconform
-        run: |
-          "$OPCONFORM/scripts/packages" run
-          mkdir tool && tar --extract --file opconform.tar --directory tool
+      - run: apt-get update && apt-get install --yes ./opconform_*.deb
       - name: Merge the shards
         run: |
           status=0
-          tool/bin/opconform merge shards/* --out out || status=$?
+          opconform merge shards/* --out out || status=$?
           cat out/summary.md >>"$GITHUB_STEP_SUMMARY"
           exit "$status"
       - uses: actions/upload-artifact@v4
