@@ -45,7 +45,10 @@ fs::path library_within(const fs::path& root) {
 
 fs::path choose_library(const char* option) {
   if (option == nullptr) {
-    return fs::exists(LIBRARY_FOUND_BY_CMAKE) ? LIBRARY_FOUND_BY_CMAKE : "libonnxruntime.so.1";
+    // In a package, that is a path of the builder's machine.
+    std::error_code unreadable;
+    return fs::exists(LIBRARY_FOUND_BY_CMAKE, unreadable) ? LIBRARY_FOUND_BY_CMAKE
+                                                          : "libonnxruntime.so.1";
   }
   if (!fs::exists(option)) fail("there is no file '" + std::string(option) + "'");
   return fs::is_directory(option) ? library_within(option) : fs::absolute(option);

@@ -1,4 +1,7 @@
-find_package(GTest QUIET GLOBAL)
+# A parent project may have brought its own.
+if(NOT TARGET GTest::gtest)
+  find_package(GTest QUIET GLOBAL)
+endif()
 if(NOT TARGET GTest::gtest)
   message(STATUS "Skipping the GoogleTest library: GoogleTest is not installed (libgtest-dev)")
   return()

@@ -50,8 +50,6 @@ class Manual : public ::testing::Test, protected Workspace {
   void SetUp() override {
     OPCONFORM_NEED_LIBRARY("onnxruntime");
     reader_.give_own_files();
-    for (const char* folder : {"examples", "framework"})
-      fs::create_directory_symlink(source_path(folder), path("work/") + folder);
   }
 
   const Reader reader_{*this, build_path(""), path("work")};
