@@ -2,6 +2,7 @@
 
 #include "framework/core/lanes.hpp"
 #include "framework/core/text.hpp"
+#include "framework/core/ties.hpp"
 #include "generators/special_values.hpp"
 
 namespace opconform::generators {
@@ -162,8 +163,15 @@ std::optional<Number> value_of_class(std::string_view wanted, DType dtype, Rando
   Number value = wanted == "zero" ? 0 : parse_number(wanted).value_or(sign * random.uniform(1, 8));
   if (wanted == "subnormal")
     value = sign * info(dtype).format.min_normal * random.uniform(0.15, 0.85);
+  if (wanted == tie_word) {
+    // Halfway between two numbers of `bits` significant bits.
+    const auto bits = static_cast<int>(random.between(1, 11));
+    const int64_t odd = 2 * random.between(1 << (bits - 1), (1 << bits) - 1) + 1;
+    value = sign * std::ldexp(odd, static_cast<int>(random.between(0, 6)) - bits);
+  }
   value = nearest_value(dtype, value);
-  return value_class(value, dtype) == wanted ? std::optional(value) : std::nullopt;
+  const bool fits = wanted == tie_word ? is_tie(value) : value_class(value, dtype) == wanted;
+  return fits ? std::optional(value) : std::nullopt;
 }
 
 /// Rounded inward, so that no value can round out of it; a single float is rounded to nearest.

@@ -83,10 +83,10 @@ std::string origin_lines(const Finding& finding) {
   if (finding.failures == 0 && finding.known()) return line("seen", "only in the rule's example");
   std::vector<std::string_view> dtypes;
   for (const DType dtype : finding.seen_in) dtypes.push_back(name(dtype));
+  const std::string where =
+      finding.failures == 0 ? "only in the survey" : "in " + counted(finding.failures, "case");
   std::string text =
-      line("seen", wrapped(fmt::format("in {}, of {}", counted(finding.failures, "case"),
-                                       fmt::join(dtypes, ", ")),
-                           margin));
+      line("seen", wrapped(fmt::format("{}, of {}", where, fmt::join(dtypes, ", ")), margin));
   if (finding.known() || finding.shrink.evaluations == 0) return text;
   const std::string& from = finding.shrink.from;
   return text + line("shrunk", fmt::format("{}in {} runs", from.empty() ? "" : "from " + from + " ",

@@ -1,5 +1,6 @@
 #include "reports/known_file.hpp"
 
+#include "framework/core/allowances.hpp"
 #include "framework/core/names.hpp"
 #include "framework/core/region_text.hpp"
 #include "reports/case_json.hpp"
@@ -43,7 +44,8 @@ Conditions read_region(const Field& field) {
 }
 
 KnownRule read_rule(const Field& field) {
-  field.allow_only({"backend", "op", "kind", "when", "or_when", "max_ulps", "reason", "example"});
+  field.allow_only({"backend", "op", "kind", "when", "or_when", "message", "allowance", "max_ulps",
+                    "reason", "example"});
   KnownRule rule{.backend = field["backend"].text(),
                  .op = field["op"].text(),
                  .kinds = read_kinds(field["kind"]),
@@ -52,6 +54,12 @@ KnownRule read_rule(const Field& field) {
   if (const auto when = field.find("when")) rule.conditions = read_region(*when);
   if (const auto others = field.find("or_when")) {
     for (const Field& region : others->items()) rule.other_regions.push_back(read_region(region));
+  }
+  if (const auto message = field.find("message")) rule.message = message->text();
+  if (const auto allowance = field.find("allowance")) {
+    rule.allowance = as_text(*allowance);
+    for (const std::string& grant : split(rule.allowance, ','))
+      allowance->with_place([&] { Grant::parse(grant); });
   }
   if (const auto ceiling = field.find("max_ulps")) {
     rule.max_ulps = static_cast<double>(ceiling->number());

@@ -57,10 +57,12 @@ std::string rule_text(const KnownRule& rule, const std::string& newline) {
   for (const Kind kind : rule.kinds) head["kind"].push_back(name(kind));
   if (rule.kinds.size() == 1) head["kind"] = name(rule.kinds[0]);
   if (rule.max_ulps) head["max_ulps"] = *rule.max_ulps;
+  if (!rule.allowance.empty()) head["allowance"] = rule.allowance;
   std::vector<Json> lines{head, {{"when", region_json(rule.conditions)}}};
   if (!rule.other_regions.empty()) lines.emplace_back();
   for (const Conditions& region : rule.other_regions)
     lines.back()["or_when"].push_back(region_json(region));
+  if (!rule.message.empty()) lines.push_back({{"message", rule.message}});
   lines.push_back({{"reason", rule.reason}});
   if (rule.example) lines.push_back({{"example", to_json(*rule.example)}});
 

@@ -94,6 +94,8 @@ Json finding_json(const Finding& finding, const BackendSummary& backend) {
   add_failure(json, finding.failure);
   for (const Kind kind : finding.other_kinds) json["other_kinds"].push_back(name(kind));
   if (finding.worst_ulps) json["worst_ulps"] = *finding.worst_ulps;
+  if (!finding.wording.empty()) json["wording"] = finding.wording;
+  if (!finding.needs.empty()) json["needs"] = finding.needs;
   json["when"] = region_json(finding.region);
   for (const Conditions& region : finding.other_regions)
     json["or_when"].push_back(region_json(region));

@@ -7,6 +7,7 @@
 #include "framework/core/errors.hpp"
 #include "framework/core/names.hpp"
 #include "framework/core/text.hpp"
+#include "framework/core/ties.hpp"
 
 namespace opconform {
 namespace {
@@ -78,7 +79,9 @@ bool Condition::admits_value(Number x, DType dtype) const {
            info(dtype).format.nearest(range.low) == x;
   };
   return (std::isfinite(x) && (admits(x) || std::ranges::any_of(ranges, names_it))) ||
-         std::ranges::count(words, value_class(x, dtype)) > 0;
+         std::ranges::any_of(words, [&](const std::string& word) {
+           return word == tie_word ? is_tie(x) : word == value_class(x, dtype);
+         });
 }
 
 const Condition* find_condition(const Conditions& conditions, std::string_view feature) {

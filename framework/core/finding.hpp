@@ -21,6 +21,9 @@ struct KnownRule {
   std::optional<Case> example;
   std::string origin;                     ///< The file and the place in it, for messages.
   std::vector<Conditions> other_regions;  ///< It covers these as it does `conditions`.
+  std::string message;  ///< A glob that the failure's message must match; empty for any.
+  /// As for `--allow`. If there is one, it covers only the near misses that this would pass.
+  std::string allowance;
 };
 
 /// Calls that were made to test a region.
@@ -90,6 +93,9 @@ struct Finding {
   std::string replayed_from;  ///< The case file, if the case was not drawn.
   /// The block that met it, counted from 1, or 0 for a rule's example. A merge breaks ties by it.
   int64_t block = 0;
+  std::string wording;  ///< For a refusal: a glob that all its messages match; empty for any.
+  /// For a near miss that a named allowance explains: a list under which all its failures pass.
+  std::string needs;
   History history;  ///< Empty unless `smallest` passes alone.
 
   bool known() const { return rule.has_value(); }

@@ -6,6 +6,7 @@
 
 #include "framework/core/errors.hpp"
 #include "framework/core/names.hpp"
+#include "framework/core/ties.hpp"
 
 namespace opconform {
 
@@ -33,6 +34,8 @@ std::string values_text(const Condition& values) {
       part.insert(0, "a value in ");
     else if (part == "normal" || part == "subnormal")
       part = fmt::format("a {} value", part);
+    else if (part == tie_word)
+      part = "a rounding tie";
     else if (part == "nan")
       part = "NaN";
     parts.push_back(std::move(part));

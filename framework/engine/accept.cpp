@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "framework/core/ties.hpp"
+#include "framework/engine/symptom.hpp"
 #include "framework/spec/features.hpp"
 
 namespace opconform::engine {
@@ -44,19 +46,37 @@ Conditions region_of_one_case(const Finding& finding) {
   return region;
 }
 
-/// With room for what other seeds will meet. There is none for an error that is no near miss, or
-/// that an allowance explains: cancellation can make that any number of ULP, and the kind
-/// `inaccurate` already holds it to what the allowances permit.
+/// What other seeds will meet, for the worst error of this one.
+double with_room(double ulps, const Finding& finding) {
+  constexpr int64_t many = 30;
+  return std::max(1.0, std::ceil(ulps * (finding.failures >= many ? 2 : 4)));
+}
+
+/// There is none for an error that is no near miss, or that a named allowance explains:
+/// cancellation can make that any number of ULP.
 std::optional<double> ceiling_for(const Finding& finding) {
   const Failure& failure = finding.failure;
-  if (!finding.worst_ulps) return std::nullopt;
+  if (!finding.worst_ulps || !finding.needs.empty()) return std::nullopt;
+  // The wrong side of the last tie is infinity.
+  const Condition* values = find_condition(finding.region, "values");
+  if (values != nullptr && values->text == tie_word) return std::nullopt;
   constexpr double last_bits = 4;
   const bool bounded = failure.kind == Kind::inaccurate
                            ? failure.allowance.starts_with("ulps:")
                            : failure.kind == Kind::wrong_value && *finding.worst_ulps <= last_bits;
-  if (!bounded) return std::nullopt;
-  constexpr int64_t many = 30;
-  return std::max(1.0, std::ceil(*finding.worst_ulps * (finding.failures >= many ? 2 : 4)));
+  return bounded ? std::optional(with_room(*finding.worst_ulps, finding)) : std::nullopt;
+}
+
+std::string allowance_for(const Finding& finding) {
+  Allowances allowances = parse_allowances(finding.needs);
+  if (allowances.ulps > 0) allowances.ulps = with_room(allowances.ulps, finding);
+  return allowances_text(allowances, finding.smallest.op);
+}
+
+/// Where every call of the region is refused already, the words would only tie the rule to one
+/// release of the library.
+std::string message_for(const Finding& finding) {
+  return finding.sharp && finding.other_regions.empty() ? "" : finding.wording;
 }
 
 std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
@@ -86,14 +106,17 @@ std::string placeholder_reason(const Finding& finding) {
 
 KnownRule rule_for(const Finding& finding) {
   const std::optional<double> ceiling = ceiling_for(finding);
-  return {.backend = backend_glob(finding.backend),
-          .op = finding.smallest.op,
-          .kinds = kinds_for(finding, ceiling.has_value()),
-          .conditions = finding.has_region() ? finding.region : region_of_one_case(finding),
-          .max_ulps = ceiling,
-          .reason = placeholder_reason(finding),
-          .example = finding.smallest,
-          .other_regions = finding.other_regions};
+  return {
+      .backend = backend_glob(finding.backend),
+      .op = finding.smallest.op,
+      .kinds = kinds_for(finding, ceiling.has_value()),
+      .conditions = finding.has_region() ? finding.region : region_of_one_case(finding),
+      .max_ulps = ceiling,
+      .reason = placeholder_reason(finding),
+      .example = finding.smallest,
+      .other_regions = finding.other_regions,
+      .message = message_for(finding),
+      .allowance = allowance_for(finding)};
 }
 
 void keep_within(const std::vector<std::string>& where, const spec::OpSpec& spec, KnownRule& rule) {
@@ -116,7 +139,8 @@ bool cover_the_same(const KnownRule& left, const KnownRule& right) {
   return left.backend == right.backend && left.op == right.op && left.max_ulps == right.max_ulps &&
          std::ranges::is_permutation(left.kinds, right.kinds) &&
          std::ranges::is_permutation(left.conditions, right.conditions) &&
-         left.other_regions == right.other_regions;
+         left.other_regions == right.other_regions && left.message == right.message &&
+         left.allowance == right.allowance;
 }
 
 }  // namespace opconform::engine

@@ -1,24 +1,17 @@
 #include "framework/engine/causes.hpp"
 
-#include <cctype>
 #include <set>
 
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/region_union.hpp"
 #include "framework/engine/regions.hpp"
+#include "framework/engine/symptom.hpp"
 #include "framework/spec/features.hpp"
 
 namespace opconform::engine {
 namespace {
 
 enum class Needs : uint8_t { any_values, special_values, ordinary_values };
-
-bool is_on_data(const spec::OpSpec& spec, const Condition& condition) {
-  const auto input = std::ranges::find(spec.inputs, condition.feature, &spec::InputSpec::name);
-  return condition.feature == "values" ||
-         (input != spec.inputs.end() && input->role == Role::data && !condition.admits("given") &&
-          !condition.admits("omitted"));
-}
 
 /// Zeros are what the shrinker leaves where it can, so needing them may be an accident.
 bool is_special(const Condition& condition) {
@@ -85,19 +78,6 @@ struct Profile {
   Conditions structure;
   Needs needs = Needs::any_values;
 };
-
-/// What names a cause outright: an allowance that explains it, or a refusal's own words without the
-/// numbers and shapes that it quotes.
-std::string wording(const Failure& failure) {
-  if (failure.kind == Kind::inaccurate && failure.allowance.find("ulps:") == std::string::npos)
-    return failure.allowance;
-  constexpr size_t telling_length = 32;
-  std::string letters;
-  for (const char each : failure.message) {
-    if (std::isalpha(static_cast<unsigned char>(each)) != 0) letters += each;
-  }
-  return failure.kind == Kind::rejects_valid && letters.size() >= telling_length ? letters : "";
-}
 
 std::set<std::string> features_of(const Conditions& conditions) {
   std::set<std::string> features;
@@ -204,42 +184,51 @@ bool reads_better(const spec::OpSpec& spec, const Finding& left, const Finding& 
 }
 
 bool share_a_cause(const spec::OpSpec& spec, const Finding& left, const Finding& right) {
-  const std::string words = wording(left.failure);
-  if (!words.empty() && words == wording(right.failure)) return true;
+  const bool same_kind = left.failure.kind == right.failure.kind;
+  if (same_kind && left.smallest == right.smallest) return true;
+  // A refusal's own words, or an allowance that explains it, name a cause outright.
+  if (!left.wording.empty() && left.wording == right.wording) return true;
+  if (same_kind && !(left.needs.empty() && right.needs.empty()))
+    return flags_in(left.needs) == flags_in(right.needs);
   const Profile one(spec, left);
   const Profile other(spec, right);
+  if (same_kind && left.wording != right.wording)
+    return left.sharp && right.sharp && lies_in(one, other) && lies_in(other, one);
   return lies_in(one, other) || lies_in(other, one) || are_patches_of_one_region(one, other) ||
          are_halves_of_one_region(one, other);
 }
 
-void absorb(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
+void span_patches(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
   const Profile one(spec, kept);
   const Profile second(spec, other);
-  const Conditions before = kept.region;
-  std::vector<Conditions> regions{kept.region};
-  std::vector<Conditions> added{other.region};
-  regions.insert(regions.end(), kept.other_regions.begin(), kept.other_regions.end());
-  added.insert(added.end(), other.other_regions.begin(), other.other_regions.end());
-  // Two patches in one dtype foretell a third, which only what they have in common will cover.
   // Plain data that fails only now and then is one more patch of ordinary values.
   const auto is_patch = [](const Profile& each) {
     return each.needs == Needs::ordinary_values || each.needs_a_large_parameter() ||
            (each.needs == Needs::any_values && !each.finding.sharp);
   };
-  if (kept.dtype == other.dtype && is_patch(one) && is_patch(second) &&
-      (one.needs == Needs::ordinary_values || second.needs == Needs::ordinary_values)) {
-    for (Conditions* region : {regions.data(), added.data()}) {
-      const Profile& owner = region == regions.data() ? one : second;
-      const bool of_plain_data =
-          owner.needs == Needs::any_values && !owner.needs_a_large_parameter();
-      if (of_plain_data && find_condition(*region, "values") == nullptr)
-        region->push_back(Condition::parse("values", "normal"));
-    }
-    regions[0] = common_ground(regions[0], added[0]);
-    kept.sharp = false;
-    if (find_condition(regions[0], "values") != nullptr) std::erase(kept.indifferent, "values");
-  }
-  regions.insert(regions.end(), added.begin(), added.end());
+  if (!is_patch(one) || !is_patch(second) ||
+      (one.needs != Needs::ordinary_values && second.needs != Needs::ordinary_values))
+    return;
+  const auto with_values = [](const Profile& each) {
+    Conditions region = each.finding.region;
+    const bool of_plain_data = each.needs == Needs::any_values && !each.needs_a_large_parameter();
+    if (of_plain_data && find_condition(region, "values") == nullptr)
+      region.push_back(Condition::parse("values", "normal"));
+    return region;
+  };
+  const Conditions spanned = common_ground(with_values(one), with_values(second));
+  if (spanned != kept.region) kept.outside = {};
+  kept.region = spanned;
+  kept.sharp = false;
+  if (find_condition(kept.region, "values") != nullptr) std::erase(kept.indifferent, "values");
+}
+
+void absorb(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
+  const Conditions before = kept.region;
+  std::vector<Conditions> regions{kept.region};
+  regions.insert(regions.end(), kept.other_regions.begin(), kept.other_regions.end());
+  regions.push_back(other.region);
+  regions.insert(regions.end(), other.other_regions.begin(), other.other_regions.end());
   simplify_union(regions, spec.dtypes);
   kept.region = regions[0];
   kept.other_regions.assign(regions.begin() + 1, regions.end());
@@ -249,18 +238,29 @@ void absorb(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
     if (adopted) std::tie(kept.inside, kept.sharp) = std::tie(other.inside, other.sharp);
     kept.outside = adopted ? other.outside : Trials();
   }
-  if (second.needs == Needs::any_values && one.needs != Needs::any_values &&
+  if (regions_of(other)[0].any_values && !regions_of(kept)[0].any_values &&
       find_condition(kept.region, "values") == nullptr)
     kept.indifferent.emplace_back("values");
+  add_failures(spec, kept, other);
+}
 
+void add_failures(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
   kept.failures += other.failures;
   kept.worst_ulps = worse(kept.worst_ulps, other.worst_ulps);
+  if (kept.wording != other.wording) kept.wording.clear();
+  add_needs(kept, other.needs);
   std::set<Kind> kinds(kept.other_kinds.begin(), kept.other_kinds.end());
   kinds.insert(other.other_kinds.begin(), other.other_kinds.end());
   kinds.insert(other.failure.kind);
   kinds.erase(kept.failure.kind);
   kept.other_kinds.assign(kinds.begin(), kinds.end());
   kept.seen_in = in_order_of(spec.dtypes, kept.seen_in + other.seen_in);
+}
+
+void add_needs(Finding& finding, const std::string& allowances) {
+  if (finding.needs.empty()) return;
+  finding.needs =
+      allowances_text(parse_allowances(finding.needs + "," + allowances), finding.smallest.op);
 }
 
 std::optional<double> worse(std::optional<double> left, std::optional<double> right) {

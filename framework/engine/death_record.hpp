@@ -23,12 +23,11 @@ class DeathRecord {
   }
 
   /// The verdict of `examine()`, unless this very call has already ended a worker.
-  Verdict recall_or(const Case& call, auto examine) {
-    const uint64_t key = fingerprint(call);
-    if (const std::scoped_lock lock(mutex_); verdicts_.contains(key)) return verdicts_.at(key);
-    Verdict verdict = examine();
-    if (const std::scoped_lock lock(mutex_); verdict.ended_worker) verdicts_.emplace(key, verdict);
-    return verdict;
+  Verdict recall_or(const Case& call, auto examine) { return recall(verdicts_, call, examine); }
+
+  /// Likewise for a hang, where `examine` gives the call the whole timeout.
+  Verdict recall_whole_or(const Case& call, auto examine) {
+    return recall(patient_verdicts_, call, examine);
   }
 
   /// How every call of the op ends its worker, if it does. `test()` is asked once.
@@ -40,12 +39,23 @@ class DeathRecord {
   }
 
  private:
+  using Verdicts = std::unordered_map<uint64_t, Verdict>;
+
+  Verdict recall(Verdicts& verdicts, const Case& call, auto examine) {
+    const uint64_t key = fingerprint(call);
+    if (const std::scoped_lock lock(mutex_); verdicts.contains(key)) return verdicts.at(key);
+    Verdict verdict = examine();
+    if (const std::scoped_lock lock(mutex_); verdict.ended_worker) verdicts.emplace(key, verdict);
+    return verdict;
+  }
+
   std::mutex testing_;
   bool is_tested_ = false;
   std::optional<Kind> common_death_;
   mutable std::mutex mutex_;
   Regions hangs_;
-  std::unordered_map<uint64_t, Verdict> verdicts_;
+  Verdicts verdicts_;
+  Verdicts patient_verdicts_;
 };
 
 }  // namespace opconform::engine

@@ -1,7 +1,7 @@
 // How the kinds of failure are related.
 #pragma once
 
-#include "framework/spec/call.hpp"
+#include "framework/engine/verdict.hpp"
 
 namespace opconform::engine {
 
@@ -25,6 +25,18 @@ inline bool is_of_values(Kind kind) {
 inline bool may_show_as(Kind kind, Kind other) {
   const auto is_wild = [](Kind each) { return each == Kind::crash || each == Kind::out_of_bounds; };
   return (shows_in_a_repeat(kind) && is_of_values(other)) || (is_wild(kind) && is_wild(other));
+}
+
+/// Whether a verdict shows that a call is free of one kind of fault. One whose results are all
+/// unspecified shows nothing of values, nor one that may be refused anything of refusals.
+inline bool speaks_against(Kind kind, const spec::Call& call, const spec::Assessment& assessment,
+                           const Verdict& verdict) {
+  if (is_deadly(kind))
+    return !verdict.unsupported && !(verdict.failure && is_deadly(verdict.failure->kind));
+  if (!verdict.passed()) return false;
+  if (kind == Kind::rejects_valid) return assessment.signature.standing == spec::Standing::valid;
+  if (is_of_values(kind)) return call.spec().statistics || verdict.accuracy.judged_elements > 0;
+  return kind == Kind::accepts_invalid || !verdict.refused;
 }
 
 /// Whether such a failure of a random op might not replay.

@@ -3,6 +3,7 @@
 #include "framework/engine/causes.hpp"
 #include "framework/engine/interruption.hpp"
 #include "framework/engine/region_union.hpp"
+#include "framework/engine/symptom.hpp"
 #include "framework/spec/features.hpp"
 
 namespace opconform::engine {
@@ -15,6 +16,19 @@ constexpr int most_shrinks_of_one_case = 3;
 
 }  // namespace
 
+void Ledger::adopt(std::vector<Finding> findings) {
+  findings_ = std::move(findings);
+  adopted_ = findings_.size();
+  list_regions();
+}
+
+void Ledger::measure(const Witness& witness) {
+  const std::optional<size_t> place =
+      cover(regions_, spec::Call(cell_.spec, witness.candidate.drawn.call),
+            witness.candidate.assessment, witness.verdict);
+  if (place && *place >= cell_.known.size()) count(*place, witness, 0);
+}
+
 std::optional<Region> Ledger::enter(Witness witness) {
   const Kind kind = witness.verdict.failure->kind;
   std::optional<size_t> place = place_of(witness);
@@ -24,10 +38,9 @@ std::optional<Region> Ledger::enter(Witness witness) {
   }
   std::optional<size_t> nearest = last_of_kind(kind);
   // An allowance names the cause, and cases that only just need it are large and slow to shrink.
-  const std::string& allowance = witness.verdict.failure->allowance;
-  if (!place && nearest && shrinks_[kind] >= 2 && !allowance.empty() &&
-      allowance.find("ulps:") == std::string::npos &&
-      findings_[*nearest].failure.allowance == allowance)
+  const std::string flags = flags_in(witness.verdict.failure->allowance);
+  if (!place && nearest && shrinks_[kind] >= 2 && !flags.empty() &&
+      flags_in(findings_[*nearest].needs) == flags)
     place = widen(*nearest, witness);
   for (int turn = 0; !place && turn < most_shrinks_of_one_case && shrinks_[kind] < most_shrinks;
        ++turn) {
@@ -58,7 +71,8 @@ std::vector<Finding> Ledger::finish() {
     }
   std::ranges::move(unshrunk, std::back_inserter(findings_));
   // A case with two faults is counted toward one, but showed both.
-  for (Finding& finding : findings_) finding.failures = std::max<int64_t>(finding.failures, 1);
+  for (Finding& finding : std::span(findings_).subspan(adopted_))
+    finding.failures = std::max<int64_t>(finding.failures, 1);
   return std::move(findings_);
 }
 
@@ -67,7 +81,10 @@ std::optional<size_t> Ledger::place_of(const Witness& witness) {
   const spec::Call call(cell_.spec, witness.candidate.drawn.call);
   const spec::Assessment& assessment = witness.candidate.assessment;
   std::optional<size_t> place = cover(regions_, call, assessment, witness.verdict);
-  if (place && (regions_[*place].any_values || !plain_data_is_a_patch_))
+  // A survey has looked for faults of special values inside its own regions.
+  const bool surveyed =
+      place && *place >= cell_.known.size() && owners_[*place - cell_.known.size()] < adopted_;
+  if (place && (regions_[*place].any_values ? !surveyed : !plain_data_is_a_patch_))
     place = attribute(regions_, call, assessment, witness.verdict, examiner_);
   if (!place || *place >= cell_.known.size()) return place;
   // Known rules cover most of its elements, but the rest make it new.
@@ -81,17 +98,17 @@ std::optional<size_t> Ledger::place_of(const Witness& witness) {
 
 size_t Ledger::add(Finding finding) {
   finding.failures = 0;
-  const auto same = std::ranges::find_if(
-      findings_, [&](const Finding& each) { return share_a_cause(cell_.spec, each, finding); });
+  // A survey's regions rest on far more calls, so none is stretched for the sake of one.
+  const auto same =
+      std::find_if(findings_.begin() + static_cast<ptrdiff_t>(adopted_), findings_.end(),
+                   [&](const Finding& each) { return share_a_cause(cell_.spec, each, finding); });
   const auto place = static_cast<size_t>(same - findings_.begin());
-  plain_data_is_a_patch_ |=
-      same != findings_.end() && regions_of(finding)[0].any_values && !finding.sharp;
   if (same == findings_.end()) {
     findings_.push_back(std::move(finding));
-  } else if (reads_better(cell_.spec, finding, *same)) {
-    absorb(cell_.spec, finding, *same);
-    *same = std::move(finding);
   } else {
+    plain_data_is_a_patch_ |= regions_of(finding)[0].any_values && !finding.sharp;
+    if (reads_better(cell_.spec, finding, *same)) std::swap(finding, *same);
+    span_patches(cell_.spec, *same, finding);
     absorb(cell_.spec, *same, finding);
   }
   list_regions();
@@ -108,6 +125,9 @@ size_t Ledger::widen(size_t finding, const Witness& witness) {
     list_regions();
     return cover(regions_, call, assessment, witness.verdict).has_value();
   };
+  const Failure& failure = *witness.verdict.failure;
+  add_needs(widened, failure.allowance);
+  if (!regions_of(widened)[0].fits(failure)) widened.wording.clear();
   if (!is_covered()) {
     std::erase_if(widened.region, [&](const Condition& condition) {
       return condition.feature != "values" &&
@@ -136,6 +156,9 @@ size_t Ledger::widen(size_t finding, const Witness& witness) {
 void Ledger::count(size_t place, const Witness& witness, int64_t failures) {
   Finding& finding = findings_[owners_[place - cell_.known.size()]];
   finding.failures += failures;
+  if (failures > 0)
+    finding.seen_in = in_order_of(cell_.spec.dtypes, finding.seen_in + DTypes{cell_.dtype});
+  add_needs(finding, witness.verdict.failure->allowance);
   if (!finding.worst_ulps) return;
   Regions others = cell_.known;
   for (size_t i = 0; i < owners_.size(); ++i) {

@@ -13,6 +13,12 @@ class Ledger {
   Ledger(const Cell& cell, Examiner& examiner)
       : cell_(cell), examiner_(examiner), regions_(cell.known) {}
 
+  /// Starts from the findings of a survey, before any failure is entered.
+  void adopt(std::vector<Finding> findings);
+
+  /// Notes how large the error of a failure is, if a finding covers it, and does not count it.
+  void measure(const Witness& witness);
+
   /// Counts a failure that no known rule covers, and shrinks it if no finding does either. Returns
   /// the region that it lies in; nothing if it failed by luck.
   std::optional<Region> enter(Witness witness);
@@ -35,6 +41,7 @@ class Ledger {
   const Cell& cell_;
   Examiner& examiner_;
   std::vector<Finding> findings_;
+  size_t adopted_ = 0;          ///< How many of them came from a survey.
   Regions regions_;             ///< The known ones, then those of the findings.
   std::vector<size_t> owners_;  ///< For each region that is not a known one, its finding.
   std::map<Kind, int> shrinks_;

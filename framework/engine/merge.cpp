@@ -25,6 +25,7 @@ void add_backend(Hash& hash, const BackendSummary& backend) {
 void add_rule(Hash& hash, const KnownRule& rule) {
   hash.add(rule.backend).add(rule.op).add(region_text(rule.conditions));
   for (const Conditions& region : rule.other_regions) hash.add(region_text(region));
+  hash.add(rule.message).add(rule.allowance);
   for (const Kind kind : rule.kinds) hash.add(name(kind));
   hash.add(fmt::to_string(rule.max_ulps.value_or(0)))
       .add(rule.example ? fingerprint(*rule.example) : 0);

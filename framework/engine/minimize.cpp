@@ -5,6 +5,7 @@
 #include "framework/core/text.hpp"
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/explain/explain.hpp"
+#include "framework/engine/symptom.hpp"
 #include "framework/spec/features.hpp"
 #include "generators/shrink/simplicity.hpp"
 #include "generators/shrink/transplant.hpp"
@@ -49,9 +50,10 @@ class Retrial {
     for (int trial = 0; trial < trials; ++trial) {
       verdict = examiner_.examine(call, assessment, shows_in_a_repeat(kind));
       if (verdict.unsupported) return std::nullopt;
-      if (verdict.ended_worker && !(verdict.failed_as(kind) && wanted(view, assessment, verdict)))
+      if (verdict.failed_as(kind) && wanted(view, assessment, verdict)) continue;
+      if (verdict.ended_worker)
         stray_deaths_ += verdict.failed_as(Kind::hang) ? cost_of_a_stray_hang : 1;
-      if (!verdict.failed_as(kind) || !wanted(view, assessment, verdict)) return false;
+      return false;
     }
     has_certain_ = trials == 1;
     failures_[fingerprint(call)] = *verdict.failure;
@@ -168,12 +170,16 @@ std::optional<size_t> attribute(const Regions& regions, const spec::Call& call,
 
 Finding make_finding(const Cell& cell, Case call, Failure failure) {
   std::string text = describe_call(cell.spec, call);
+  std::string wording = wording_of(failure);
+  std::string needs = flags_in(failure.allowance).empty() ? "" : failure.allowance;
   return {.backend = cell.backend.summary().name,
           .failure = std::move(failure),
           .smallest = std::move(call),
           .call = std::move(text),
           .dtype = cell.dtype,
-          .seen_in = {cell.dtype}};
+          .seen_in = {cell.dtype},
+          .wording = std::move(wording),
+          .needs = std::move(needs)};
 }
 
 Finding unshrunk_finding(const Cell& cell, const Witness& witness) {
@@ -191,7 +197,7 @@ bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness
 }
 
 Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,
-                     const Regions& found) {
+                     const Regions& found, const ProbeListener& listener) {
   Regions taken = cell.known;
   taken.insert(taken.end(), found.begin(), found.end());
   Retrial retrial(cell, examiner, witness, taken);
@@ -208,7 +214,7 @@ Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witnes
     }
   }
   finding.worst_ulps = 0;
-  explain(finding, shrunk, cell, examiner, taken);
+  explain(finding, shrunk, cell, examiner, taken, listener);
   if (!finding.failure.mismatches.empty() && !cell.spec.statistics) {
     const spec::Assessment assessment = assess(cell.spec, finding.smallest);
     const Verdict verdict = examiner.examine(finding.smallest, assessment, false);

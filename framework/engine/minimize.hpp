@@ -1,8 +1,7 @@
 // From a failing case to a finding.
 #pragma once
 
-#include "framework/engine/examiner.hpp"
-#include "framework/engine/plan.hpp"
+#include "framework/engine/explain/prober.hpp"
 
 namespace opconform::engine {
 
@@ -30,7 +29,7 @@ bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness
 /// Shrinks a new failure, keeping it out of the cell's known regions and out of `found`, so that it
 /// cannot turn into a fault that is already reported. Then explains it.
 Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,
-                     const Regions& found);
+                     const Regions& found, const ProbeListener& listener = {});
 
 /// Shrinks a failure within the regions of one known rule.
 Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness, size_t rule);

@@ -93,6 +93,17 @@ std::string Cell::why_unsupported() const {
                                           : "the backend does not declare this dtype";
 }
 
+bool Cell::has_all_its_kin() const {
+  return std::ranges::count_if(spec.dtypes, [&](DType each) { return support->takes(each); }) ==
+         std::ssize(*kin);
+}
+
+const Cell& Cell::kin_of(const spec::Candidate& candidate) const {
+  const auto found = std::ranges::find(
+      *kin, cell_dtype(spec, candidate.drawn.call, candidate.assessment), &Cell::dtype);
+  return found == kin->end() ? *this : **found;
+}
+
 Cell make_cell(const Backend& backend, const spec::OpSpec& spec, DType dtype,
                const Policy& policy) {
   const OpSupport* support = backend.support(spec);
@@ -115,7 +126,7 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
   const int64_t busy_jobs = std::clamp<int64_t>(
       std::ssize(pairs) * std::ssize(backends) * ((selection.cases - 1) / block_size + 1), 1,
       selection.jobs);
-  Plan plan;
+  Plan plan{.cases = selection.cases};
   for (const Backend* backend : loaded) {
     std::map<const spec::OpSpec*, const Cell*> first_cells;
     for (const auto& [spec, dtype] : pairs) {
@@ -129,6 +140,7 @@ Plan make_plan(const spec::Catalog& catalog, const Backends& backends, const Sel
       cell.examples = examples_for(catalog, cell, policy.known);
       const Cell* first = first_cells.try_emplace(spec, &cell).first->second;
       cell.deaths = first == &cell ? std::make_shared<DeathRecord>() : first->deaths;
+      cell.survey = first == &cell ? std::make_shared<SharedSurvey>() : first->survey;
       cell.kin = first == &cell ? std::make_shared<std::vector<const Cell*>>() : first->kin;
       cell.kin->push_back(&cell);
       add_blocks(plan, selection.cases, false);

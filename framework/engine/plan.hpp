@@ -4,6 +4,7 @@
 
 #include "framework/engine/backend.hpp"
 #include "framework/engine/death_record.hpp"
+#include "framework/engine/survey/shared_survey.hpp"
 #include "framework/spec/case_source.hpp"
 
 namespace opconform::engine {
@@ -52,13 +53,18 @@ struct Cell {
   Allowances allowances;
   Regions known;
   std::optional<spec::CaseSource> source;
-  std::shared_ptr<DeathRecord> deaths;  ///< Shared with the op's other dtypes.
+  std::shared_ptr<DeathRecord> deaths;   ///< Shared with the op's other dtypes.
+  std::shared_ptr<SharedSurvey> survey;  ///< Likewise.
   /// The cells of this backend and op that the run draws from, this one included.
   std::shared_ptr<std::vector<const Cell*>> kin;
   std::vector<Example> examples;
 
   /// With nothing counted yet.
   Coverage blank_coverage() const { return {backend.summary().name, spec.name, dtype}; }
+  /// Whether the run draws from every dtype that the backend declares for the op.
+  bool has_all_its_kin() const;
+  /// The one of its kin that a call belongs to; itself if there is none.
+  const Cell& kin_of(const spec::Candidate& candidate) const;
   /// Why `support` is null.
   std::string why_unsupported() const;
 };
@@ -77,6 +83,7 @@ struct Block {
 struct Plan {
   std::deque<Cell> cells;  ///< They point to one another, and so must stay where they are.
   std::vector<Block> blocks;
+  int64_t cases = 0;  ///< In each cell.
 };
 
 /// Throws InputError for a condition that names nothing that exists.

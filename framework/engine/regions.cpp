@@ -1,6 +1,8 @@
 #include "framework/engine/regions.hpp"
 
 #include "framework/core/names.hpp"
+#include "framework/core/ties.hpp"
+#include "framework/engine/symptom.hpp"
 #include "framework/spec/catalog.hpp"
 #include "framework/spec/features.hpp"
 
@@ -29,7 +31,8 @@ int64_t mark_covered(const Region& region, const spec::Call& call,
                      const spec::Assessment& assessment, const Verdict& verdict,
                      std::vector<bool>& covered) {
   if (!speaks_of_elements(region, verdict.failure->kind) ||
-      !holds_apart_from_values(region.conditions, call, assessment))
+      !holds_apart_from_values(region.conditions, call, assessment) ||
+      !region.fits(*verdict.failure))
     return 0;
   const Condition* values = find_condition(region.conditions, "values");
   const std::vector<bool> fed = values ? spec::fed_by(*values, call) : std::vector<bool>{true};
@@ -49,15 +52,23 @@ int64_t mark_covered(const Region& region, const spec::Call& call,
 
 }  // namespace
 
+bool Region::fits(const Failure& failure) const {
+  return (message.empty() || matches_glob(message, failure.message)) &&
+         (!allowed || permits(*allowed, parse_allowances(failure.allowance)));
+}
+
 Regions known_regions(const std::vector<KnownRule>& rules, const std::string& backend,
                       const spec::OpSpec& spec) {
   Regions regions;
   for (size_t i = 0; i < rules.size(); ++i) {
     const KnownRule& rule = rules[i];
     if (!matches_glob(rule.backend, backend) || !spec::matches(spec, rule.op)) continue;
-    regions.push_back({rule.kinds, rule.conditions, rule.max_ulps, i, rule.example.has_value()});
+    Region region{rule.kinds, rule.conditions, rule.max_ulps, i, rule.example.has_value()};
+    region.message = rule.message;
+    if (!rule.allowance.empty()) region.allowed = parse_allowances(rule.allowance);
+    regions.push_back(region);
     for (const Conditions& other : rule.other_regions)
-      regions.push_back({rule.kinds, other, rule.max_ulps, i, rule.example.has_value()});
+      regions.emplace_back(region).conditions = other;
   }
   return regions;
 }
@@ -68,6 +79,11 @@ Regions regions_of(const Finding& finding) {
   region.any_values = std::ranges::count(finding.indifferent, "values") > 0;
   // Where a kernel is plainly wrong, some of its results are bound to land near the right ones.
   if (region.has(Kind::wrong_value)) region.kinds.push_back(Kind::inaccurate);
+  region.message = finding.wording;
+  if (!finding.needs.empty()) {
+    region.allowed = parse_allowances(finding.needs);
+    region.allowed->ulps = infinity;
+  }
   Regions regions{region};
   for (const Conditions& other : finding.other_regions)
     regions.emplace_back(region).conditions = other;
@@ -98,10 +114,18 @@ Regions deadly_regions_beside(const Regions& regions, const spec::Call& call,
   return deadly;
 }
 
+bool is_on_data(const spec::OpSpec& spec, const Condition& condition) {
+  const auto input = std::ranges::find(spec.inputs, condition.feature, &spec::InputSpec::name);
+  return condition.feature == "values" ||
+         (input != spec.inputs.end() && input->role == Role::data && !condition.admits("given") &&
+          !condition.admits("omitted"));
+}
+
 bool names_special_values(const Condition& condition) {
   return condition.ranges.empty() &&
          std::ranges::all_of(condition.words, [](const std::string& word) {
-           return word != "normal" && std::ranges::count(value_classes, word) > 0;
+           return word == tie_word ||
+                  (word != "normal" && std::ranges::count(value_classes, word) > 0);
          });
 }
 
@@ -115,7 +139,7 @@ std::optional<size_t> cover(std::span<const Region> regions, const spec::Call& c
   for (size_t place = 0; place < regions.size(); ++place) {
     const Region& region = regions[place];
     if (region.has(kind) && covers_whole_calls(region) &&
-        contains(region.conditions, call, assessment))
+        contains(region.conditions, call, assessment) && region.fits(*verdict.failure))
       return place;
   }
   if (!is_itemised(verdict)) return std::nullopt;

@@ -13,9 +13,13 @@ struct Region {
   std::optional<double> max_ulps;
   std::optional<size_t> rule;  ///< Its place among the known rules, if it is one.
   bool has_example = false;
-  bool any_values = false;  ///< Its finding fails on plain data too.
+  bool any_values = false;            ///< Its finding fails on plain data too.
+  std::string message;                ///< A glob; empty for any.
+  std::optional<Allowances> allowed;  ///< The most that a near miss may need.
 
   bool has(Kind kind) const { return std::ranges::count(kinds, kind) > 0; }
+  /// Whether its message and its allowances fit a failure, of whatever kind and call.
+  bool fits(const Failure& failure) const;
 };
 using Regions = std::vector<Region>;
 
@@ -36,7 +40,10 @@ bool any_contains(const Regions& regions, const spec::Call& call,
 Regions deadly_regions_beside(const Regions& regions, const spec::Call& call,
                               const spec::Assessment& assessment);
 
-/// Whether a condition admits nothing but NaN, infinities, zeros or subnormals.
+/// Whether a condition speaks of the values of the data, rather than of the call's structure.
+bool is_on_data(const spec::OpSpec& spec, const Condition& condition);
+
+/// Whether a condition admits nothing but NaN, infinities, zeros, subnormals or ties.
 bool names_special_values(const Condition& condition);
 
 /// If the regions between them cover every wrong element of a failure, the one that covers most.

@@ -116,23 +116,27 @@ class Run {
   void search_blocks(const ProgressListener& listener) {
     share_tasks(places_.size(), selection_.jobs, [&](const NextTask& next) {
       KeptExecutor executor;
-      while (const auto task = next()) {
+      while (const auto task = postponed_or(next)) {
         const Block& block = plan_.blocks[places_[*task]];
         const Cell& cell = plan_.cells[block.cell];
-        BlockResult result{{.counts = {.not_run = block.count}}};
+        std::optional<BlockResult> result = BlockResult{{.counts = {.not_run = block.count}}};
         blaming_spec(cell.spec, [&] {
           if (cutoff_.reached() || is_hopeless(cell.backend)) return;
           Executor& worker = executor.for_cell(cell);
           result = search(plan_, block, selection_.seed, worker, executor.trail(), cutoff_);
         });
-        executor.drop_if_suspect(result);
+        if (result) executor.drop_if_suspect(*result);
 
         const std::scoped_lock lock(mutex_);
+        if (!result) {
+          postponed_.push_back(*task);
+          continue;
+        }
         progress_.done += block.count;
-        progress_.failed += result.coverage.counts.failed;
+        progress_.failed += result->coverage.counts.failed;
         progress_.doing = cell.backend.summary().name + " " + cell.spec.name;
         if (interruption() == 0) listener(progress_);
-        finished_.emplace(*task, std::move(result));
+        finished_.emplace(*task, std::move(*result));
         absorb_in_order();
       }
     });
@@ -177,6 +181,19 @@ class Run {
     report_.cut_short =
         fmt::format("every call of {} so far has ended its worker", backend.summary().name);
     return true;
+  }
+
+  /// A job goes on to other ops rather than wait for a survey. The job that makes the survey comes
+  /// here afterwards, so no block is left behind.
+  std::optional<size_t> postponed_or(const NextTask& next) {
+    const std::scoped_lock lock(mutex_);
+    const auto ready = std::ranges::find_if(postponed_, [&](size_t task) {
+      return !plan_.cells[plan_.blocks[places_[task]].cell].survey->is_under_way();
+    });
+    if (ready == postponed_.end()) return next();
+    const size_t task = *ready;
+    postponed_.erase(ready);
+    return task;
   }
 
   RuleOutcome& outcome_of(const Cell& cell, size_t place) {
@@ -244,8 +261,13 @@ class Run {
     WorkerExecutor executor(cell.backend);
     executor.select(*cell.support);
 
-    const Verdict verdict = Examiner(executor, cell.spec, cell.allowances)
-                                .examine(finding.smallest, assess(cell.spec, finding.smallest));
+    const auto examine = [&] {
+      return Examiner(executor, cell.spec, cell.allowances)
+          .examine(finding.smallest, assess(cell.spec, finding.smallest));
+    };
+    const Verdict verdict = finding.failure.kind == Kind::hang
+                                ? cell.deaths->recall_whole_or(finding.smallest, examine)
+                                : examine();
     finding.shrink.confirmed = verdict.failed_as(finding.failure.kind);
     if (finding.shrink.confirmed) finding.failure = *verdict.failure;
     finding.controls.clear();
@@ -293,6 +315,7 @@ class Run {
   Report report_;
   std::mutex mutex_;
   Progress progress_;
+  std::vector<size_t> postponed_;
   std::map<size_t, BlockResult> finished_;
   size_t absorbed_ = 0;
   std::map<const Backend*, Vitality> vitality_;

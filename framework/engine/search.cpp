@@ -8,6 +8,7 @@
 #include "framework/engine/ledger.hpp"
 #include "framework/engine/reach.hpp"
 #include "framework/engine/steering.hpp"
+#include "framework/engine/survey/survey.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -25,12 +26,16 @@ struct Pending {
   int64_t number;
 };
 
+/// Thrown to give a block up.
+struct SurveyUnderWay {};
+
 class BlockSearch {
  public:
   BlockSearch(const Plan& plan, const Block& block, uint64_t seed, Executor& executor, Trail& trail,
               Cutoff& cutoff)
       : cell_(plan.cells[block.cell]),
         block_(block),
+        cases_(plan.cases),
         seed_(seed),
         executor_(executor),
         trail_(trail),
@@ -166,8 +171,8 @@ class BlockSearch {
       region = &cell_.known[*known];
       record_known(*region->rule, std::move(witness));
     } else {
-      ++counts().failed;
       cutoff_.note_new_finding();
+      ++counts().failed;
       found = enter(witness);
       if (found) region = &*found;
       if (found) note_lead(kind, found->conditions);
@@ -182,6 +187,7 @@ class BlockSearch {
     try {
       const bool died_at_once = witness.verdict.ended_worker && counts().cases() == 1;
       auto finding = died_at_once ? finding_if_doomed(cell_, examiner_, witness) : std::nullopt;
+      if (!finding && counts().failed == 1 && !cutoff_.reached()) adopt_survey();
       if (!finding) return ledger_.enter(witness);
       result_.doomed = true;
       return regions_of(result_.findings.emplace_back(std::move(*finding)))[0];
@@ -201,6 +207,13 @@ class BlockSearch {
       result_.leads.push_back({kind, region, trail_});
   }
 
+  void adopt_survey() {
+    const std::vector<Finding>* findings =
+        cell_.survey->findings([&] { return survey(cell_, cases_, cutoff_); });
+    if (findings == nullptr) throw SurveyUnderWay();
+    ledger_.adopt(*findings);
+  }
+
   void record_known(size_t rule, Witness witness) {
     ++counts().known;
     ++result_.rules[rule].failures;
@@ -215,6 +228,7 @@ class BlockSearch {
 
   const Cell& cell_;
   const Block& block_;
+  int64_t cases_;
   uint64_t seed_;
   Executor& executor_;
   Trail& trail_;
@@ -237,9 +251,13 @@ std::optional<spec::Candidate> draw_case(const Cell& cell, const Block& block, u
   return cell.source->fresh(static_cast<uint64_t>(number), {generators::Scale::sweep, number});
 }
 
-BlockResult search(const Plan& plan, const Block& block, uint64_t seed, Executor& executor,
-                   Trail& trail, Cutoff& cutoff) {
-  return BlockSearch(plan, block, seed, executor, trail, cutoff).run();
+std::optional<BlockResult> search(const Plan& plan, const Block& block, uint64_t seed,
+                                  Executor& executor, Trail& trail, Cutoff& cutoff) {
+  try {
+    return BlockSearch(plan, block, seed, executor, trail, cutoff).run();
+  } catch (const SurveyUnderWay&) {
+    return std::nullopt;
+  }
 }
 
 void count_verdict(Coverage& coverage, const Verdict& verdict, int64_t elements) {

@@ -28,8 +28,9 @@ std::optional<spec::Candidate> draw_case(const Cell& cell, const Block& block, u
 
 /// Draws, runs and judges one block, and shrinks its new failures. The result depends on no other.
 /// `trail` is that of the executor's worker, and is kept up to date.
-BlockResult search(const Plan& plan, const Block& block, uint64_t seed, Executor& executor,
-                   Trail& trail, Cutoff& cutoff);
+/// Nothing if it needs a survey that another job is making: it is then to be run again afterwards.
+std::optional<BlockResult> search(const Plan& plan, const Block& block, uint64_t seed,
+                                  Executor& executor, Trail& trail, Cutoff& cutoff);
 
 /// Counts a verdict, unless it is a failure: the caller knows whether that is new.
 void count_verdict(Coverage& coverage, const Verdict& verdict, int64_t elements);

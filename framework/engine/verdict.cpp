@@ -139,7 +139,8 @@ Verdict judge(const spec::Call& call, const spec::Assessment& assessment, const 
     return {.unsupported = reply.message.empty() ? "no reason given" : reply.message};
   }
   if (reply.status == Reply::Status::refused) {
-    if (broken != nullptr || assessment.signature.standing != spec::Standing::valid) return {};
+    if (broken != nullptr || assessment.signature.standing != spec::Standing::valid)
+      return {.refused = true};
     return {Failure{Kind::rejects_valid, reply.message}};
   }
   const bool answered =

@@ -14,6 +14,7 @@ struct Verdict {
   std::optional<Histogram> histogram;
   bool ended_worker = false;
   bool cut_short = false;  ///< As in Reply.
+  bool refused = false;    ///< It passed by being refused.
 
   bool passed() const { return !failure && !unsupported; }
   bool failed_as(Kind kind) const { return failure && failure->kind == kind; }

@@ -14,6 +14,9 @@ using generators::Scale;
 
 namespace {
 
+/// By case number, so that a rule which few calls can break still gets its turn.
+constexpr int64_t one_invalid_in = 25;
+
 /// Large cases take most of a run, and a kernel splits its work alike in all dtypes. So only an
 /// op's first dtype gets all of them, and the others those in the first third of each thousand.
 /// Long sums have faults of their own in 16-bit floats, and statistics need every large sample.
@@ -40,6 +43,10 @@ Value variant_value(std::string_view text) {
     return static_cast<int64_t>(*number);
   }
   return std::string(text);
+}
+
+generators::Turn breaking_turn(int64_t number) {
+  return {Scale::ordinary, number * one_invalid_in + one_invalid_in / 2};
 }
 
 CaseSource::CaseSource(const OpSpec& spec, generators::Domain domain)
@@ -83,8 +90,6 @@ int64_t CaseSource::sweep_cases() const {
 void CaseSource::break_a_rule(Draw& draw) const {
   std::vector<std::string_view> ids{"none"};
   for (const Rule* rule : breakable_) ids.emplace_back(rule->id);
-  // By case number, so that a rule which few calls can break still gets its turn.
-  constexpr int64_t one_invalid_in = 25;
   const bool breaks = draw.turn().scale == Scale::ordinary &&
                       draw.turn().ordinal % one_invalid_in == one_invalid_in / 2;
   const int64_t preferred =

@@ -11,6 +11,9 @@ inline constexpr std::string_view control_variant = "control";
 /// A variant's value as a case holds it: an integer if it spells one.
 Value variant_value(std::string_view text);
 
+/// The turn of the cell's invalid call of this number, where a backend validates.
+generators::Turn breaking_turn(int64_t number);
+
 struct Candidate {
   generators::Drawn drawn;
   Assessment assessment;

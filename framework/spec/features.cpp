@@ -5,6 +5,7 @@
 #include "framework/core/errors.hpp"
 #include "framework/core/names.hpp"
 #include "framework/core/region_text.hpp"
+#include "framework/core/ties.hpp"
 
 namespace opconform::spec {
 namespace {
@@ -227,7 +228,8 @@ void check_words(const OpSpec& spec, const Condition& condition) {
     known.insert(known.end(), attribute->choices.begin(), attribute->choices.end());
   } else if (feature == "values" || is_attribute || is_input) {
     known.insert(known.end(), value_classes.begin(), value_classes.end());
-    if (feature != "values") known.emplace_back("empty");
+    known.emplace_back(feature == "values" ? tie_word : "empty");
+    if (is_input) known.emplace_back(tie_word);
   }
   for (const std::string& word : condition.words) {
     if (known.empty())

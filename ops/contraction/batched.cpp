@@ -60,6 +60,8 @@ void declare_batched_product(OpSpec& spec, size_t right_slot) {
   spec.features = {{"m", "rows of a", [read](const Call& call) { return read(call).m; }},
                    {"k", "the inner extent", [read](const Call& call) { return read(call).k; }},
                    {"n", "columns of b", [read](const Call& call) { return read(call).n; }},
+                   {"products", "how many matrix products the batch holds",
+                    [read](const Call& call) { return element_count(read(call).batch); }},
                    {"broadcast", "1 if the batch shapes differ, else 0", [read](const Call& call) {
                       const BatchedProduct geometry = read(call);
                       return geometry.left_batch != geometry.right_batch;

@@ -25,17 +25,20 @@ Walk walk_over_slices(const Norm& norm) {
   return walk_over(norm.view, reduced_shape(norm.view, norm.along, true));
 }
 
-Marks propagate_over_slices(const Norm& norm, const std::vector<Marks>& inputs) {
-  const Marks of_slices = marks_of_slices(norm.slices(), inputs[0]);
-  uint8_t of_coefficients = 0;
-  for (const Marks& marks : std::span(inputs).subspan(1)) {
-    for (const uint8_t flags : marks) of_coefficients |= flags;
-  }
+Marks propagate_over_slices(const Call& call, const Norm& norm, const std::vector<Marks>& inputs) {
   Marks marks(inputs[0].size());
-  Walk slice = walk_over_slices(norm);
-  for (uint8_t& flags : marks) {
-    flags = of_slices[static_cast<size_t>(slice.offset())] | of_coefficients;
-    slice.advance();
+  const auto spread = [&](const Marks& source, Walk at) {
+    for (uint8_t& flags : marks) {
+      flags |= source[static_cast<size_t>(at.offset())];
+      at.advance();
+    }
+  };
+  spread(marks_of_slices(norm.slices(), inputs[0]), walk_over_slices(norm));
+  for (size_t slot = 1; slot < inputs.size(); ++slot) {
+    for (const Broadcast* coefficient : {&norm.scale, &norm.bias}) {
+      if (coefficient->tensor != nullptr && coefficient->tensor == call.optional_input(slot))
+        spread(inputs[slot], walk_over(norm.view, coefficient->shape));
+    }
   }
   return marks;
 }
@@ -131,7 +134,7 @@ OpSpec norm_op(OpSpec spec, Norm (*norm_of)(const Call&)) {
     });
   };
   spec.propagate = [norm_of](const Call& call, const std::vector<Marks>& inputs) {
-    return propagate_over_slices(norm_of(call), inputs);
+    return propagate_over_slices(call, norm_of(call), inputs);
   };
   return spec;
 }

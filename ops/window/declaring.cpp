@@ -75,6 +75,11 @@ void declare_window(OpSpec& spec, Sliding sliding, const std::function<Window(co
                                return of(std::ranges::min(read(call).axes, {}, of));
                              }});
   };
+  const auto most = [&](const char* name, const char* meaning, int64_t (*of)(const WindowAxis&)) {
+    spec.features.push_back({name, meaning, [read, of](const Call& call) {
+                               return of(std::ranges::max(read(call).axes, {}, of));
+                             }});
+  };
   spec.features.push_back({"spatial_axes", "the rank of x less 2",
                            [](const Call& call) { return call.input(0).rank() - 2; }});
   least("padding", "the least sum of an axis's two pads, automatic ones included",
@@ -85,6 +90,8 @@ void declare_window(OpSpec& spec, Sliding sliding, const std::function<Window(co
         [](const WindowAxis& axis) { return axis.output; });
   least("stride_margin", "the least by which the dilated kernel's extent exceeds its stride",
         [](const WindowAxis& axis) { return axis.span() - axis.stride; });
+  most("gaps", "the most by which dilation lengthens the kernel",
+       [](const WindowAxis& axis) { return axis.span() - axis.kernel; });
   if (sliding == Sliding::transposed) {
     return least("end_margin",
                  "the least by which a stride exceeds what is added after the last window",
@@ -96,6 +103,8 @@ void declare_window(OpSpec& spec, Sliding sliding, const std::function<Window(co
   least("room", "the least by which the padded input exceeds the dilated kernel",
         [](const WindowAxis& axis) { return axis.room(); });
   if (sliding == Sliding::convolution) return;
+  most("leftover", "the most of the padded input that a whole number of strides leaves over",
+       [](const WindowAxis& axis) { return std::abs(axis.room()) % axis.stride; });
   least("unpadded_room", "the least by which the input itself exceeds the dilated kernel",
         [](const WindowAxis& axis) { return axis.extent - axis.span(); });
   least("end_margin", "the least by which the last window stops short of the end of the pads",

@@ -100,7 +100,7 @@ TEST(Explanation, ACrashingRegionDoesNotEatTheBudget) {
 }
 
 std::string traced(DType dtype, Number start, bool (*fails)(Number)) {
-  return engine::trace_magnitudes(dtype, start, [&](Number x) { return fails(x); }).text;
+  return engine::trace_magnitudes(dtype, start, [&](Number x) { return fails(x); }, false).text;
 }
 
 TEST(Magnitudes, AreTracedToTheEdgesOfTheirRange) {
@@ -110,9 +110,8 @@ TEST(Magnitudes, AreTracedToTheEdgesOfTheirRange) {
   EXPECT_EQ(traced(DType::float16, 100, [](Number x) { return std::abs(x) >= 64; }),
             "..-64,-inf,64..,inf");
   EXPECT_EQ(traced(DType::float16, 3.5, [](Number x) { return x >= 3 && x <= 4; }), "3..4");
-  // One tie of a rounding says nothing of where the others are.
-  EXPECT_EQ(traced(DType::float32, 2.5, [](Number x) { return x - std::floor(x) == 0.5; }),
-            "normal");
+  EXPECT_EQ(traced(DType::float32, 2.5, [](Number x) { return x - std::floor(x) == 0.5; }), "tie");
+  EXPECT_EQ(traced(DType::float16, 2.5, [](Number x) { return x == 2.5; }), "2.5");
 }
 
 TEST(Edges, IncludeTheirRangeAndCanBeReadBack) {

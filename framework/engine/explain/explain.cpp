@@ -71,12 +71,12 @@ bool hides_faults(const Case& call) {
 class Explainer {
  public:
   Explainer(Finding& finding, const generators::Shrunk& shrunk, const Cell& cell,
-            Examiner& examiner, const Regions& taken)
+            Examiner& examiner, const Regions& taken, const ProbeListener& listener)
       : finding_(finding),
         choices_(shrunk.drawn.choices),
         needs_values_(shrunk.needs_its_values),
         cell_(&cell),
-        prober_(cell, examiner, finding, taken),
+        prober_(cell, examiner, finding, taken, listener),
         base_(finding.smallest) {
     const spec::Assessment assessment = assess(cell.spec, base_);
     most_work_ = std::max<int64_t>(4096, 3 * case_work(base_, assessment));
@@ -105,9 +105,7 @@ class Explainer {
     prober_.begin(dtype_budget);
     std::vector<std::string_view> failing;
     // Dtypes that the run leaves out are not tried, so nothing is claimed of them.
-    bool matters = std::ranges::count_if(own.spec.dtypes, [&](DType each) {
-                     return own.support->takes(each);
-                   }) > std::ssize(*own.kin);
+    bool matters = !own.has_all_its_kin();
     for (const Cell* other : *own.kin) {
       matters |= other != &own && prober_.spent();
       std::optional<Case> call = other == &own ? finding_.smallest : in_dtype_of(*other);
@@ -280,8 +278,8 @@ class Explainer {
 }  // namespace
 
 void explain(Finding& finding, const generators::Shrunk& shrunk, const Cell& cell,
-             Examiner& examiner, const Regions& taken) {
-  Explainer explainer(finding, shrunk, cell, examiner, taken);
+             Examiner& examiner, const Regions& taken, const ProbeListener& listener) {
+  Explainer explainer(finding, shrunk, cell, examiner, taken, listener);
   explainer.vary_values();
   explainer.vary_dtype();
   explainer.vary_structure();

@@ -5,10 +5,13 @@
 #include <utility>
 
 #include "framework/core/random.hpp"
+#include "framework/core/ties.hpp"
 #include "framework/engine/explain/edges.hpp"
 
 namespace opconform::engine {
 namespace {
+
+constexpr Number sliver_width = 0x1p-9L;
 
 /// One end of a run of failing magnitudes.
 struct End {
@@ -58,6 +61,15 @@ class Side {
       if (fails(*rung) == true) return *rung;
     }
     return std::nullopt;
+  }
+
+  /// Whether a magnitude with the same digits or the same fraction fails too.
+  bool recurs(Number magnitude) const {
+    return std::ranges::any_of(
+        std::array{2 * magnitude, magnitude / 2, magnitude + 2, magnitude + 1}, [&](Number other) {
+          const bool far = std::abs(other - magnitude) > magnitude * sliver_width;
+          return far && other <= limit_ && rounded(other) == other && fails(other) == true;
+        });
   }
 
   Run trace(Number start) const {
@@ -164,18 +176,25 @@ FailingValues patchy(DType dtype, Number start, const Run& run, const ValueProbe
 
 }  // namespace
 
-FailingValues trace_magnitudes(DType dtype, Number failing, const ValueProbe& fails) {
+FailingValues trace_magnitudes(DType dtype, Number failing, const ValueProbe& fails,
+                               bool near_miss) {
   const int sign = failing < 0 ? -1 : 1;
   const Number start = std::abs(failing);
   const Side own(dtype, sign, fails);
   const Run run = own.trace(start);
-  // A sliver is one of many, such as the ties of a rounding, unless it lies at a landmark.
-  const bool sliver = run.high.failing < run.low.failing * (1 + 0x1p-9L) &&
+  const bool sliver = run.high.failing < run.low.failing * (1 + sliver_width) &&
                       run.low.passing.has_value() + run.high.passing.has_value() > 0;
   // So is a stretch of large integers, where some bit of theirs decides.
   const bool of_bits = is_integral(dtype) && start >= 256 && !sliver && run.high.passing &&
                        run.high.failing < 4 * run.low.failing;
-  if (run.holes > 0 || of_bits || (sliver && !own.is_landmark(start)))
+  // Every value of a narrow dtype is a tie of some other.
+  const bool among_ties = is_tie(start) && info(dtype).bits > 16 && !near_miss;
+  const bool lone = sliver && !own.is_landmark(start);
+  // The shrinker would not have kept the last digits of a value that did not need them.
+  const bool just_off_a_tie = nearest_value(DType::float32, start) != start;
+  if (lone && among_ties && (just_off_a_tie || own.recurs(start))) return {std::string(tie_word)};
+  // Near misses are strewn over a kernel's whole domain, and their rules have a ceiling.
+  if (run.holes > 0 || of_bits || (lone && (near_miss || own.recurs(start))))
     return patchy(dtype, start, run, fails);
 
   std::vector<Range> ranges{sliver && is_integral(dtype) ? Range{failing, failing}
@@ -187,7 +206,7 @@ FailingValues trace_magnitudes(DType dtype, Number failing, const ValueProbe& fa
     ranges.push_back(other.range_of(opposite));
   }
   std::string text = ranges_text(ranges, dtype, fails);
-  const bool sharp = text != "normal";
+  const bool sharp = text != "normal" && !lone;
   return {std::move(text), sharp};
 }
 

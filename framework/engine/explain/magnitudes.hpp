@@ -18,6 +18,7 @@ struct FailingValues {
 };
 
 /// `failing` is finite and not zero.
-FailingValues trace_magnitudes(DType dtype, Number failing, const ValueProbe& fails);
+FailingValues trace_magnitudes(DType dtype, Number failing, const ValueProbe& fails,
+                               bool near_miss);
 
 }  // namespace opconform::engine

@@ -16,8 +16,13 @@ std::vector<Value> modes_of(const spec::Call& call) {
 
 }  // namespace
 
-Prober::Prober(const Cell& cell, Examiner& examiner, const Finding& finding, const Regions& taken)
-    : cell_(cell), examiner_(examiner), kind_(finding.failure.kind), taken_(taken) {
+Prober::Prober(const Cell& cell, Examiner& examiner, const Finding& finding, const Regions& taken,
+               const ProbeListener& listener)
+    : cell_(cell),
+      examiner_(examiner),
+      kind_(finding.failure.kind),
+      taken_(taken),
+      listener_(listener) {
   const spec::Call call(cell.spec, finding.smallest);
   const spec::Assessment assessment = assess(cell.spec, finding.smallest);
   broken_ = assessment.broken;
@@ -55,14 +60,14 @@ std::optional<bool> Prober::run(const spec::Call& call, const spec::Assessment& 
   const Verdict verdict = cell_.deaths->recall_or(call.as_case(), [&] {
     return examiner_.examine(call.as_case(), assessment, shows_in_a_repeat(kind_));
   });
+  if (listener_) listener_(call.as_case(), assessment, verdict);
   ++calls_;
   elements_left_ -= case_work(call.as_case(), assessment) + examiner_.further_work() - work_before;
   if (verdict.ended_worker) restarts_left_ -= verdict.failed_as(Kind::hang) ? 2 : 1;
-  // A call that was free to be refused, or whose results are all unspecified, has shown nothing.
-  // In another mode it has shown that the fault is not there, which keeps modes apart.
-  const bool vacuous = is_of_values(kind_) && !cell_.spec.statistics &&
-                       verdict.accuracy.judged_elements == 0 && modes_of(call) == modes_;
-  if (verdict.passed()) return vacuous ? std::nullopt : std::optional(false);
+  // In another mode, any pass shows that wrong values are not there, which keeps modes apart.
+  const bool telling = speaks_against(kind_, call, assessment, verdict) ||
+                       (is_of_values(kind_) && modes_of(call) != modes_);
+  if (verdict.passed()) return telling ? std::optional(false) : std::nullopt;
   if (!verdict.failure) return std::nullopt;
   const Kind kind = verdict.failure->kind;
   const bool same = kind == kind_ || (kind_ == Kind::wrong_value && kind == Kind::inaccurate);

@@ -15,11 +15,15 @@ struct ProbeBudget {
   int64_t elements = 1'000'000;
 };
 
+/// Is told of each variation that is run, unless it is null.
+using ProbeListener = std::function<void(const Case&, const spec::Assessment&, const Verdict&)>;
+
 /// Runs variations of a finding's case, and says whether they fail as it does.
 class Prober {
  public:
   /// Failures in `taken` have another cause, and so say nothing of this one.
-  Prober(const Cell& cell, Examiner& examiner, const Finding& finding, const Regions& taken);
+  Prober(const Cell& cell, Examiner& examiner, const Finding& finding, const Regions& taken,
+         const ProbeListener& listener);
 
   void begin(ProbeBudget budget);
   bool spent() const;
@@ -40,6 +44,7 @@ class Prober {
   Examiner& examiner_;
   Kind kind_;
   const Regions& taken_;
+  const ProbeListener& listener_;
   const spec::Rule* broken_;
   std::vector<Value> modes_;
   Regions deadly_;

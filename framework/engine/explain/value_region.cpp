@@ -62,14 +62,15 @@ class Substitution {
     return passes > 0 && (suspect_.is_ordinary() || !failed_elsewhere_);
   }
 
-  FailingValues trace() {
+  FailingValues trace(bool near_miss) {
     const ValueProbe probe = [this](Number value) { return fails(value); };
-    if (suspect_.is_ordinary()) return trace_magnitudes(suspect_.dtype, suspect_.value, probe);
+    if (suspect_.is_ordinary())
+      return trace_magnitudes(suspect_.dtype, suspect_.value, probe, near_miss);
     // An infinity that fails together with all large values is only the end of their range.
     for (const Number neighbour : ordinary_neighbours()) {
       if (fails(neighbour) != true) continue;
-      FailingValues values =
-          trace_magnitudes(suspect_.dtype, nearest_value(suspect_.dtype, neighbour), probe);
+      FailingValues values = trace_magnitudes(
+          suspect_.dtype, nearest_value(suspect_.dtype, neighbour), probe, near_miss);
       if (!Condition::parse("values", values.text).admits_value(suspect_.value, suspect_.dtype))
         values.text += fmt::format(",{}", value_class(suspect_.value, suspect_.dtype));
       return values;
@@ -179,7 +180,7 @@ ValueRegion explain_values(const Cell& cell, const Finding& finding, Prober& pro
     if (!substitution.matters() &&
         !(prober.spent() && !suspect.is_ordinary() && !suspect.is_filler()))
       continue;
-    const FailingValues values = substitution.trace();
+    const FailingValues values = substitution.trace(finding.failure.kind == Kind::inaccurate);
     const Condition condition = Condition::parse(feature, values.text);
     // Likewise a closed range of integers: the bases that fail with this one exponent.
     const auto is_closed = [](const Range& range) { return std::isfinite(range.high - range.low); };

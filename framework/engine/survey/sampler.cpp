@@ -1,0 +1,75 @@
+#include "framework/engine/survey/sampler.hpp"
+
+#include "framework/engine/case_size.hpp"
+#include "framework/engine/explain/variations.hpp"
+#include "generators/shrink/transplant.hpp"
+
+namespace opconform::engine {
+namespace {
+
+/// In one tensor. Up to here, a call costs little more than an empty one.
+constexpr int64_t most_elements = 512;
+constexpr int64_t most_work = 8 * most_elements;
+constexpr int64_t most_unsupported = 100;
+
+}  // namespace
+
+std::optional<spec::Candidate> Sampler::draw(const std::vector<Brood>& broods) {
+  const Cell* cell = &any_cell();
+  std::optional<generators::Drawn> drawn;
+  if (broods.empty() || random_.chance(0.5)) {
+    drawn = fresh(*cell, true);
+  } else {
+    const Brood& brood = broods[static_cast<size_t>(random_.between(0, std::ssize(broods) - 1))];
+    const Witness& parent = *random_.among(brood.members);
+    if (random_.chance(0.6)) cell = &cell_.kin_of(parent.candidate);
+    drawn = relative(*cell, parent, brood.smallest);
+  }
+  if (!drawn || !cell->source->shrink_problem(nullptr).admit(drawn->call)) return std::nullopt;
+  spec::Assessment assessment = assess(cell_.spec, drawn->call);
+  if (case_work(drawn->call, assessment) > most_work) return std::nullopt;
+  return spec::Candidate{std::move(*drawn), std::move(assessment)};
+}
+
+void Sampler::note(const Witness& witness) {
+  int64_t& count = unsupported_in_a_row_[cell_.kin_of(witness.candidate).dtype];
+  count = witness.verdict.unsupported ? count + 1 : 0;
+}
+
+const Cell& Sampler::any_cell() {
+  // The commonest faults then get their cases in the dtype that reads best.
+  if (turn_ < opening_ && unsupported_in_a_row_[cell_.dtype] < most_unsupported) return cell_;
+  std::vector<const Cell*> cells = *cell_.kin;
+  std::erase_if(cells, [&](const Cell* each) {
+    return unsupported_in_a_row_[each->dtype] >= most_unsupported;
+  });
+  return cells.empty() ? cell_ : *random_.among(cells);
+}
+
+std::optional<generators::Drawn> Sampler::fresh(const Cell& cell, bool fills_data) {
+  // A run has few invalid calls, and each rule needs its share.
+  generators::Turn turn{generators::Scale::ordinary, turn_++};
+  if (fills_data && random_.chance(0.12)) turn = spec::breaking_turn(turn.ordinal);
+  return cell.source->shrink_problem(nullptr).draw({.seed = random_.bits(),
+                                                    .turn = turn,
+                                                    .fills_data = fills_data,
+                                                    .most_elements = most_elements});
+}
+
+std::optional<generators::Drawn> Sampler::relative(const Cell& cell, const Witness& parent,
+                                                   const Case& smallest) {
+  const std::optional<generators::Drawn> foreign = fresh(cell, false);
+  if (!foreign) return std::nullopt;
+  const generators::Choices choices = crossed(parent.candidate.drawn.choices, foreign->choices,
+                                              random_.among({0.5, 0.7, 0.9}), random_);
+  std::optional<generators::Drawn> drawn = cell.source->shrink_problem(nullptr).draw(
+      {.seed = random_.bits(), .replayed = &choices, .most_elements = most_elements});
+  if (!drawn || smallest.op.empty() || random_.chance(0.5)) return drawn;
+  using enum generators::Transplant;
+  if (!transplant(drawn->call, smallest, random_.among({crop_start, repeat, pack_end})))
+    return std::nullopt;
+  if (cell.spec.repair) cell.spec.repair(drawn->call);
+  return drawn;
+}
+
+}  // namespace opconform::engine

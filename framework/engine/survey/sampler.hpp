@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+
+#include "framework/engine/minimize.hpp"
+
+namespace opconform::engine {
+
+/// The failing calls in one region of a finding.
+struct Brood {
+  Case smallest;  ///< The finding's, if it needs its values; otherwise with no op.
+  std::vector<const Witness*> members;
+};
+
+/// Draws the small calls of a survey, in all the dtypes that the run has of an op. Half of them are
+/// mixtures of a failing call with a fresh one, and so fall about the edges of its region.
+class Sampler {
+ public:
+  /// The first `opening` attempts are all in `cell`.
+  Sampler(const Cell& cell, int64_t opening) : cell_(cell), opening_(opening) {}
+
+  /// Nothing if this attempt gave no small call that the run admits.
+  std::optional<spec::Candidate> draw(const std::vector<Brood>& broods);
+
+  /// A dtype that the backend turns out to lack is given up.
+  void note(const Witness& witness);
+
+ private:
+  const Cell& any_cell();
+  std::optional<generators::Drawn> fresh(const Cell& cell, bool fills_data);
+  std::optional<generators::Drawn> relative(const Cell& cell, const Witness& parent,
+                                            const Case& smallest);
+
+  const Cell& cell_;
+  int64_t opening_;
+  Random random_{0};
+  int64_t turn_ = 0;
+  std::map<DType, int64_t> unsupported_in_a_row_;
+};
+
+}  // namespace opconform::engine
