@@ -106,17 +106,16 @@ std::string placeholder_reason(const Finding& finding) {
 
 KnownRule rule_for(const Finding& finding) {
   const std::optional<double> ceiling = ceiling_for(finding);
-  return {
-      .backend = backend_glob(finding.backend),
-      .op = finding.smallest.op,
-      .kinds = kinds_for(finding, ceiling.has_value()),
-      .conditions = finding.has_region() ? finding.region : region_of_one_case(finding),
-      .max_ulps = ceiling,
-      .reason = placeholder_reason(finding),
-      .example = finding.smallest,
-      .other_regions = finding.other_regions,
-      .message = message_for(finding),
-      .allowance = allowance_for(finding)};
+  return {.backend = backend_glob(finding.backend),
+          .op = finding.smallest.op,
+          .kinds = kinds_for(finding, ceiling.has_value()),
+          .conditions = finding.has_region() ? finding.region : region_of_one_case(finding),
+          .max_ulps = ceiling,
+          .reason = placeholder_reason(finding),
+          .example = finding.smallest,
+          .other_regions = finding.other_regions,
+          .message = message_for(finding),
+          .allowance = allowance_for(finding)};
 }
 
 void keep_within(const std::vector<std::string>& where, const spec::OpSpec& spec, KnownRule& rule) {

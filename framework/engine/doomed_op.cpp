@@ -57,8 +57,7 @@ std::optional<Finding> finding_if_doomed(const Cell& cell, Examiner& examiner,
   Finding finding =
       make_finding(cell, simplest_case(cell).value_or(witness.candidate.drawn.call), failure);
   // Nothing is claimed of dtypes that the run leaves out.
-  if (!cell.has_all_its_kin())
-    finding.region = {Condition::parse("dtype", name(cell.dtype))};
+  if (!cell.has_all_its_kin()) finding.region = {Condition::parse("dtype", name(cell.dtype))};
   finding.indifferent = {"values"};
   finding.sharp = true;
   return finding;

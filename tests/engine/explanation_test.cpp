@@ -31,7 +31,7 @@ TEST(Explanation, StatesTheRegionThatTheKernelsCodeHas) {
   for (const auto& [bug, op, region] : std::vector<Expectation>{
            {"exp_drops_tail", "exp", R"({"elements": "8..", "elements%8": "1..7"})"},
            {"exp_clamps_in_vectors", "exp", R"({"elements": "8..", "values": "-inf"})"},
-           {"tanh_overflows", "tanh", R"({"values": "44.35..,inf"})"},
+           {"tanh_overflows", "tanh", R"({"values": "44.36..,inf"})"},
            {"tanh_rereads_in_place", "tanh", R"({"in_place": "1"})"},
            {"cast_ignores_float64", "cast", R"({"to": "float64"})"},
            {"sum_keeps_negative_axis", "reduce_sum", R"({"axes": "..-1", "keepdims": "0"})"},

@@ -191,7 +191,7 @@ class Consolidation {
     Finding finding = family.members[best]->finding;
     for (const size_t anchor : part.anchors)
       add_failures(cell_.spec, finding, family.members[anchor]->finding);
-    const Conditions region = within_the_runs_dtypes(part.region);
+    const Conditions region = with_dtypes(family, problem, part);
     if (std::ranges::is_permutation(region, problem.anchors[best].region)) return finding;
 
     finding.region = region;
@@ -209,12 +209,25 @@ class Consolidation {
     return finding;
   }
 
-  /// Nothing is claimed of the dtypes that the run leaves out.
-  Conditions within_the_runs_dtypes(Conditions region) const {
-    if (find_condition(region, "dtype") != nullptr || cell_.has_all_its_kin()) return region;
+  /// Nothing is claimed of the dtypes that the run leaves out. Nor does a fault of values spread to
+  /// those in which it was never seen, just because few of their calls hold such values.
+  Conditions with_dtypes(const Family& family, const PartitionProblem& problem, const Part& part) {
+    Conditions region = part.region;
+    if (find_condition(region, "dtype") != nullptr) return region;
+    const RowSet failing = problem.failing & evidence_.meeting(region);
     std::vector<std::string_view> names;
-    for (const Cell* each : *cell_.kin) names.push_back(name(each->dtype));
-    region.push_back(Condition::parse("dtype", fmt::to_string(fmt::join(names, ","))));
+    for (const Cell* each : *cell_.kin) {
+      const std::string_view word = name(each->dtype);
+      const bool in_a_member = std::ranges::any_of(part.anchors, [&](size_t anchor) {
+        const Condition* dtypes = find_condition(problem.anchors[anchor].region, "dtype");
+        return dtypes == nullptr || dtypes->admits(word);
+      });
+      if (!family.likeness.needs_values || in_a_member ||
+          failing.count_in(evidence_.meeting(Condition::parse("dtype", word))) > 0)
+        names.push_back(word);
+    }
+    if (names.size() < cell_.kin->size() || !cell_.has_all_its_kin())
+      region.push_back(Condition::parse("dtype", fmt::to_string(fmt::join(names, ","))));
     return region;
   }
 

@@ -122,7 +122,8 @@ class Partitioner {
 
   Piece joined(const Piece& left, const Piece& right) {
     Piece both{left.part, left.owned | right.owned};
-    both.part.anchors.insert(both.part.anchors.end(), right.part.anchors.begin(), right.part.anchors.end());
+    both.part.anchors.insert(both.part.anchors.end(), right.part.anchors.begin(),
+                             right.part.anchors.end());
     Conditions& region = both.part.region = common_ground(left.part.region, right.part.region);
     for (const Piece* piece : {&left, &right}) {
       for (const Condition& condition : piece->part.region) {
