@@ -14,7 +14,6 @@ namespace opconform::testing {
 namespace {
 
 namespace fs = std::filesystem;
-using ::testing::HasSubstr;
 
 std::string text_of(const std::string& relative) {
   return reports::read_file(source_path(relative));
