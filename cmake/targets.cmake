@@ -10,6 +10,8 @@ function(opconform_add_library name)
   target_include_directories(opconform_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/opconform/library>)
   target_link_libraries(opconform_${name} ${ARGN})
+  # Nothing reads the exception flags or errno, and keeping them stops loops being vectorised.
+  target_compile_options(opconform_${name} PRIVATE -fno-trapping-math -fno-math-errno)
 endfunction()
 
 # What is built into a `directory` within lib/opconform is installed in the same place. The other

@@ -4,46 +4,86 @@
 
 namespace opconform::generators {
 
-Chooser::Chooser(const Conditions& where, uint64_t seed, const Choices* replayed)
-    : where_(where), random_(seed), replayed_(replayed) {
-  record_.reserve(24);
+Chooser::Chooser(const Conditions& where, uint64_t seed, const Choices* replayed, bool records)
+    : where_(where), random_(seed), replayed_(replayed), records_(records) {
+  if (records) record_.reserve(24);
+}
+
+/// Nothing where the natural choice, which the condition may have `admitted`, is to stay.
+template <class Real>
+std::optional<Real> Chooser::draw_within(const Range& range, Real least, Real most, bool admitted,
+                                         bool whole) {
+  const auto from = static_cast<Real>(range.low);
+  const auto to = static_cast<Real>(range.high);
+  if (admitted && random_.chance(std::isinf(from) || std::isinf(to) ? 1 : 0.25))
+    return std::nullopt;
+
+  Real low = std::max(from, least);
+  Real high = std::min(to, most);
+  constexpr Real reach = 64;
+  if (std::isinf(to)) high = std::min(high, low + std::abs(low) + reach);
+  if (std::isinf(from)) low = std::max(low, high - std::abs(high) - reach);
+  // With no overlap the case cannot fit, and is dropped when it is checked against `--where`.
+  if (!(low <= high)) return std::nullopt;
+  if (!whole) return low + (high - low) * random_.unit();
+  low = std::ceil(low);
+  return low + std::floor((std::floor(high) - low + 1) * random_.unit());
 }
 
 Number Chooser::narrow(const Condition& condition, Range bounds, DType dtype, Number natural) {
   if (condition.ranges.empty()) return natural;
-  const Range range = random_.among(condition.ranges);
-  const bool open = std::isinf(range.low) || std::isinf(range.high);
-  if (condition.admits(natural) && random_.chance(open ? 1 : 0.25)) return natural;
-
-  Number low = std::max(range.low, bounds.low);
-  Number high = std::min(range.high, bounds.high);
-  constexpr Number reach = 64;
-  if (std::isinf(range.high)) high = std::min(high, low + std::abs(low) + reach);
-  if (std::isinf(range.low)) low = std::max(low, high - std::abs(high) - reach);
-  // With no overlap the case cannot fit, and is dropped when it is checked against `--where`.
-  if (!(low <= high)) return natural;
-  if (!is_integral(dtype)) return nearest_value(dtype, low + (high - low) * random_.unit());
-  low = std::ceil(low);
-  return nearest_value(dtype, low + std::floor((std::floor(high) - low + 1) * random_.unit()));
+  const auto drawn = draw_within(random_.among(condition.ranges), bounds.low, bounds.high,
+                                 condition.admits(natural), is_integral(dtype));
+  return drawn ? nearest_value(dtype, *drawn) : natural;
 }
 
-Number Chooser::record(Choice choice, DType dtype, Number sampled) {
-  choice.value = sampled;
-  if (replaying()) {
-    const auto recorded = std::ranges::find_if(*replayed_, [&](const Choice& other) {
-      return other.key == choice.key && other.kind == choice.kind;
-    });
-    choice.value =
-        nearest_value(dtype, recorded == replayed_->end() ? choice.simplest : recorded->value);
-  } else if (choice.kind == ChoiceKind::integer || choice.kind == ChoiceKind::value ||
-             choice.kind == ChoiceKind::axis) {
-    if (const Condition* condition = where(choice.key.name)) {
-      choice.value = narrow(*condition, choice.bounds, dtype, sampled);
-    }
+int64_t Chooser::narrow(const Condition& condition, int64_t natural, int64_t low, int64_t high) {
+  // Extended precision is many times slower, and a double holds all but the largest numbers.
+  const auto is_small = [](Number end) { return std::abs(end) < 0x1p50; };
+  const auto fits_a_double = [&](const Range& range) {
+    return (is_small(range.low) || (range.low < 0 && low > -0x1p50)) &&
+           (is_small(range.high) || (range.high > 0 && high < 0x1p50));
+  };
+  if (condition.ranges.size() != 1 || !fits_a_double(condition.ranges[0])) {
+    return static_cast<int64_t>(
+        narrow(condition, {Number(low), Number(high)}, DType::int64, natural));
   }
-  choice.value = std::clamp(choice.value, choice.bounds.low, choice.bounds.high);
-  record_.push_back(choice);
-  return choice.value;
+  const Range& range = condition.ranges[0];
+  const auto drawn = draw_within(range, static_cast<double>(low), static_cast<double>(high),
+                                 range.contains(natural), true);
+  return drawn ? static_cast<int64_t>(*drawn) : natural;
+}
+
+Number Chooser::replay(const Key& key, ChoiceKind kind, DType dtype, Number simplest) const {
+  const auto recorded = std::ranges::find_if(
+      *replayed_, [&](const Choice& other) { return other.key == key && other.kind == kind; });
+  return nearest_value(dtype, recorded == replayed_->end() ? simplest : recorded->value);
+}
+
+int64_t Chooser::choose_integer(const Key& key, ChoiceKind kind, int64_t low, int64_t high,
+                                int64_t sampled) {
+  const auto within = [&](int64_t x) { return x < low ? low : std::min(x, high); };
+  const int64_t simplest = within(kind == ChoiceKind::extent ? 1 : 0);
+  if (replaying()) {
+    sampled = static_cast<int64_t>(replay(key, kind, DType::int64, simplest));
+  } else if (kind == ChoiceKind::integer || kind == ChoiceKind::axis) {
+    if (const Condition* condition = where(key.name))
+      sampled = narrow(*condition, sampled, low, high);
+  }
+  sampled = within(sampled);
+  if (records_)
+    record_.push_back({key, kind, {Number(low), Number(high)}, Number(simplest), Number(sampled)});
+  return sampled;
+}
+
+Number Chooser::choose_value(const Key& key, DType dtype, Number simplest, Number sampled) {
+  if (replaying()) {
+    sampled = replay(key, ChoiceKind::value, dtype, simplest);
+  } else if (const Condition* condition = where(key.name)) {
+    sampled = narrow(*condition, {}, dtype, sampled);
+  }
+  if (records_) record_.push_back({key, ChoiceKind::value, {}, simplest, sampled});
+  return sampled;
 }
 
 bool Chooser::present(Key key, double probability) {
@@ -60,11 +100,13 @@ size_t Chooser::pick(Key key, std::span<const std::string_view> names, size_t pr
   const auto sample = [&] {
     const Condition* condition = where(key.name);
     if (condition == nullptr) return preferred;
-    std::vector<size_t> admitted;
+    // Each one that is admitted takes the place of those before it with its fair chance.
+    size_t picked = preferred;
+    int64_t admitted = 0;
     for (size_t i = 0; i < names.size(); ++i) {
-      if (condition->admits_text(names[i])) admitted.push_back(i);
+      if (condition->admits_text(names[i]) && random_.between(0, admitted++) == 0) picked = i;
     }
-    return admitted.empty() ? preferred : random_.among(admitted);
+    return picked;
   };
   return static_cast<size_t>(integer(key, 0, std::ssize(names) - 1, sample, ChoiceKind::option));
 }

@@ -3,12 +3,15 @@
 // a position in a sequence, keeps its meaning when the choices before it change.
 #pragma once
 
+#include <concepts>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "framework/core/condition.hpp"
 #include "framework/core/random.hpp"
+#include "framework/core/shape.hpp"
 
 namespace opconform::generators {
 
@@ -47,7 +50,8 @@ using Choices = std::vector<Choice>;
 class Chooser {
  public:
   /// With `replayed`, a choice takes its recorded value, brought within bounds, else its simplest.
-  Chooser(const Conditions& where, uint64_t seed, const Choices* replayed);
+  /// Recording changes no choice.
+  Chooser(const Conditions& where, uint64_t seed, const Choices* replayed, bool records = true);
 
   bool replaying() const { return replayed_ != nullptr; }
   /// For use inside samplers and for bulk data; anything else drawn from it cannot shrink.
@@ -60,9 +64,7 @@ class Chooser {
   template <class Sample>
   int64_t integer(Key key, int64_t low, int64_t high, Sample sample,
                   ChoiceKind kind = ChoiceKind::integer) {
-    const int64_t simplest = std::clamp<int64_t>(kind == ChoiceKind::extent ? 1 : 0, low, high);
-    const Choice choice{key, kind, {Number(low), Number(high)}, Number(simplest), 0};
-    return static_cast<int64_t>(choose(choice, DType::int64, sample));
+    return choose_integer(key, kind, low, high, replaying() ? 0 : saturated(sample()));
   }
   int64_t integer(Key key, int64_t low, int64_t high) {
     return integer(key, low, high, [&] { return random_.between(low, high); });
@@ -71,8 +73,7 @@ class Chooser {
   /// A value of `dtype`; `sample()` need not round to it.
   template <class Sample>
   Number value(Key key, DType dtype, Number simplest, Sample sample) {
-    return choose({key, ChoiceKind::value, {}, simplest, 0}, dtype,
-                  [&] { return nearest_value(dtype, sample()); });
+    return choose_value(key, dtype, simplest, replaying() ? 0 : nearest_value(dtype, sample()));
   }
 
   bool chance(Key key, double probability) {
@@ -90,19 +91,29 @@ class Chooser {
 
   /// `natural` if the condition admits it, some of the time; else a number that it does admit.
   Number narrow(const Condition& condition, Range bounds, DType dtype, Number natural);
+  /// The same for a whole number from `low` to `high`, and far quicker.
+  int64_t narrow(const Condition& condition, int64_t natural, int64_t low = 0,
+                 int64_t high = max_elements);
 
   Choices take_choices() { return std::move(record_); }
 
  private:
-  template <class Sample>
-  Number choose(Choice choice, DType dtype, Sample sample) {
-    return record(choice, dtype, replaying() ? 0 : static_cast<Number>(sample()));
+  static int64_t saturated(std::integral auto number) { return static_cast<int64_t>(number); }
+  static int64_t saturated(Number number) {
+    return static_cast<int64_t>(nearest_value(DType::int64, number));
   }
-  Number record(Choice choice, DType dtype, Number sampled);
+  int64_t choose_integer(const Key& key, ChoiceKind kind, int64_t low, int64_t high,
+                         int64_t sampled);
+  Number choose_value(const Key& key, DType dtype, Number simplest, Number sampled);
+  Number replay(const Key& key, ChoiceKind kind, DType dtype, Number simplest) const;
+  template <class Real>
+  std::optional<Real> draw_within(const Range& range, Real least, Real most, bool admitted,
+                                  bool whole);
 
   const Conditions& where_;
   Random random_;
   const Choices* replayed_;
+  bool records_;
   Choices record_;
 };
 

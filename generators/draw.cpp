@@ -6,7 +6,9 @@
 namespace opconform::generators {
 
 Draw::Draw(const Domain& domain, const Recipe& recipe)
-    : Chooser(domain.where, recipe.seed, recipe.replayed), domain_(domain), recipe_(recipe) {
+    : Chooser(domain.where, recipe.seed, recipe.replayed, recipe.records),
+      domain_(domain),
+      recipe_(recipe) {
   // So that a reference to one input outlasts the adding of the next.
   call_.inputs.reserve(12);
 }
@@ -29,8 +31,7 @@ std::optional<Shape> Draw::asked_shape() {
 void Draw::focus_on_longest(Shape& extents, const char* axis_feature) {
   const auto longest = std::ranges::max_element(extents);
   const Condition* condition = axis_feature ? where(axis_feature) : nullptr;
-  if (condition != nullptr)
-    *longest = static_cast<int64_t>(narrow(*condition, {0, max_elements}, DType::int64, *longest));
+  if (condition != nullptr) *longest = narrow(*condition, *longest);
   if (condition != nullptr || (*longest > sweep_length / 2 && random().chance(0.85)))
     focus_ = longest - extents.begin();
 }
@@ -68,8 +69,7 @@ Draw::Contraction Draw::contraction() {
     size_t place = batch;
     for (const char* name : {"m", "k", "n"}) {
       if (const Condition* condition = where(name)) {
-        planned[place] = static_cast<int64_t>(
-            narrow(*condition, {0, max_elements}, DType::int64, planned[place]));
+        planned[place] = narrow(*condition, planned[place]);
       }
       ++place;
     }

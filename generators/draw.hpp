@@ -39,6 +39,7 @@ struct Recipe {
   const Choices* replayed = nullptr;
   bool fills_data = true;                ///< Otherwise data tensors stay zero.
   int64_t most_elements = max_elements;  ///< In one data tensor.
+  bool records = true;                   ///< A case that passes has no use for its choices.
 };
 
 /// Thrown to give up on a draw; another is made in its place.

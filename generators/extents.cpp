@@ -110,17 +110,14 @@ class Planner {
   }
 
   void plan_within(const Condition* elements, const Condition* extent) {
-    const Range any{0, max_elements};
     int64_t target = most_unasked_elements;
     if (elements != nullptr) {
-      target = static_cast<int64_t>(
-          chooser_.narrow(*elements, any, DType::int64, any_extent(random_, 512)));
+      target = chooser_.narrow(*elements, any_extent(random_, 512));
     }
     if (extent != nullptr) {
       least_ = max_elements;
       for (int64_t& each : extents_) {
-        each = static_cast<int64_t>(
-            chooser_.narrow(*extent, any, DType::int64, any_extent(random_, 64)));
+        each = chooser_.narrow(*extent, any_extent(random_, 64));
       }
       for (const Range& range : extent->ranges) {
         least_ = static_cast<int64_t>(std::clamp<Number>(range.low, 1, least_));
@@ -173,8 +170,7 @@ class Planner {
     }
     auto k = static_cast<int64_t>(std::pow(static_cast<double>(target), random_.uniform(0.4, 0.7)));
     while (k > 1 && !elements.admits(target - target % k)) --k;
-    const int64_t other =
-        static_cast<int64_t>(chooser_.narrow(elements, {0, max_elements}, DType::int64, 0)) / k;
+    const int64_t other = chooser_.narrow(elements, 0) / k;
     std::ranges::copy(Shape{target / k, k, elements.admits(other * k) ? other : target / k},
                       extents_.end() - 3);
   }
@@ -245,12 +241,11 @@ int sample_rank(Chooser& chooser, Turn turn, int low, int high) {
   if (rank < low || rank > high)
     rank = static_cast<int>(random.between(low, std::min(high, low + 2)));
   if (const Condition* condition = chooser.where("rank")) {
-    return static_cast<int>(
-        chooser.narrow(*condition, {Number(low), Number(high)}, DType::int64, rank));
+    return static_cast<int>(chooser.narrow(*condition, rank, low, high));
   }
   if (const Condition* extent = chooser.where("extent");
       extent != nullptr && !extent->ranges.empty()) {
-    const Number least = std::ranges::min(extent->ranges, {}, &Range::low).low;
+    const auto least = static_cast<double>(std::ranges::min(extent->ranges, {}, &Range::low).low);
     while (rank > std::max(low, 1) && least > 1 && std::pow(least, rank) > most_unasked_elements)
       --rank;
     return std::clamp(1, rank, std::max(rank, high));

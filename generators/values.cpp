@@ -1,26 +1,12 @@
 #include "generators/values.hpp"
 
-#include "framework/core/lanes.hpp"
 #include "framework/core/text.hpp"
 #include "framework/core/ties.hpp"
+#include "generators/filling.hpp"
 #include "generators/special_values.hpp"
 
 namespace opconform::generators {
 namespace {
-
-/// Integer dtypes take the values truncated, and unsigned ones their magnitudes.
-void fill_with(Tensor& tensor, auto next) {
-  // A store to a tensor's bytes may alias anything, which would keep the generator out of
-  // registers.
-  std::array<double, 256> values;  // NOLINT(*-member-init): written before it is read.
-  const bool as_magnitudes = is_integral(tensor.dtype()) && info(tensor.dtype()).lowest == 0;
-  for (int64_t done = 0; done < tensor.lanes(); done += std::ssize(values)) {
-    const auto some = std::span(values).first(
-        static_cast<size_t>(std::min(tensor.lanes() - done, std::ssize(values))));
-    for (double& value : some) value = as_magnitudes ? std::abs(next()) : next();
-    store_lanes(tensor, done, some);
-  }
-}
 
 void fill_bits(Tensor& tensor, Random& random) {
   const auto bytes = tensor.bytes();
@@ -54,15 +40,24 @@ Exponents full_range(DType dtype) {
 void fill_log_uniform(Tensor& tensor, Random& random) {
   const Exponents range =
       is_integral(tensor.dtype()) ? full_range(tensor.dtype()) : Exponents{-14, 7};
-  fill_with(tensor, [&] {
-    constexpr uint64_t sign_and_fraction = ~(uint64_t{0x7FF} << 52);
-    const auto exponent = static_cast<uint64_t>(random.between(range.least, range.most) + 1022);
-    return std::bit_cast<double>((random.bits() & sign_and_fraction) | exponent << 52);
+  const auto least = static_cast<uint64_t>(range.least + 1022);
+  const auto count = static_cast<uint64_t>(range.most - range.least + 1);
+  // A sign, then eight bits to pick the exponent, then the fraction.
+  fill_with(tensor, random, [=](uint64_t word) {
+    const uint64_t exponent = least + ((word >> 55 & 0xFF) * count >> 8);
+    return std::bit_cast<double>(word >> 63 << 63 | exponent << 52 | word << 9 >> 12);
   });
 }
 
 void fill_around(Tensor& tensor, double mean, double spread, Random& random) {
-  fill_with(tensor, [&] { return mean + spread * (2 * random.unit() - 1); });
+  fill_with(tensor, random, [=](uint64_t word) { return mean + spread * (2 * unit_of(word) - 1); });
+}
+
+/// From -3 to 3, but not 0.
+double small_integer(uint64_t word) {
+  const double unit = unit_of(word << 1);
+  const double magnitude = unit < 1.0 / 3 ? 1 : unit < 2.0 / 3 ? 2 : 3;
+  return std::copysign(magnitude, std::bit_cast<double>(word));
 }
 
 double any_magnitude(DType dtype, const DataHints& hints, Random& random) {
@@ -97,8 +92,10 @@ void fill_sparse(Tensor& tensor, const DataHints& hints, Random& random) {
     idle = !integral ? -infinity : type.lowest == 0 ? 0 : top - 16;
     spread = 4;
   }
-  fill_with(tensor,
-            [&] { return random.chance(density) ? top - 1 - spread * random.unit() : idle; });
+  const auto value_of = [=, slope = spread / density](uint64_t word) {
+    return unit_of(word) < density ? top - 1 - slope * unit_of(word) : idle;
+  };
+  fill_with(tensor, random, value_of, Bits::whole_word);
   if (tensor.size() > 0)
     tensor.set(tensor.lanes() - 1, hints.seeks_maximum ? top : random.uniform(1, 8));
 }
@@ -115,8 +112,7 @@ double uniform_spread(DType dtype, const DataHints& hints) {
 void fill_body(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
   switch (style) {
     case Style::small_integers:
-      return fill_with(tensor,
-                       [&] { return static_cast<double>(random.between(1, 3)) * random.sign(); });
+      return fill_with(tensor, random, [](uint64_t word) { return small_integer(word); });
     case Style::sparse:
       return fill_sparse(tensor, hints, random);
     case Style::uniform:
@@ -138,6 +134,17 @@ void fill_body(Tensor& tensor, Style style, const DataHints& hints, Random& rand
       return fill_around(tensor, -magnitude / 2, magnitude / 4, random);
     }
   }
+}
+
+void drop_signs(Tensor& floats) {
+  const auto width = static_cast<size_t>(info(floats.dtype()).size);
+  if (width == 1) {
+    for (int64_t i = 0; i < floats.size(); ++i) floats.set_real(i, std::abs(floats.real(i)));
+    return;
+  }
+  // The sign of a wider float is the top bit of its last byte.
+  const std::span<std::byte> bytes = floats.bytes();
+  for (size_t last = width - 1; last < bytes.size(); last += width) bytes[last] &= std::byte{0x7F};
 }
 
 /// Sets every element along some axes, at one position on the others.
@@ -185,7 +192,8 @@ Range on_grid(const Range& range, DType dtype) {
 }
 
 double real_within(double low, double high, double share) {
-  return std::min(std::max(low * (1 - share) + high * share, low), high);
+  const double value = low * (1 - share) + high * share;
+  return value < low ? low : high < value ? high : value;
 }
 
 bool fits_a_double(const Range& range, DType dtype) {
@@ -196,9 +204,10 @@ void fill_range(Tensor& tensor, const Range& range, Random& random) {
   const auto low = static_cast<double>(range.low);
   const auto high = static_cast<double>(range.high);
   if (!is_integral(tensor.dtype()))
-    return fill_with(tensor, [&, low, high] { return real_within(low, high, random.unit()); });
-  fill_with(tensor, [&, least = static_cast<int64_t>(low), most = static_cast<int64_t>(high)] {
-    return static_cast<double>(random.between(least, most));
+    return fill_with(tensor, random,
+                     [=](uint64_t word) { return real_within(low, high, unit_of(word)); });
+  fill_with(tensor, random, [=](uint64_t word) {
+    return std::min(low + std::floor((high - low + 1) * unit_of(word)), high);
   });
 }
 
@@ -228,7 +237,8 @@ Style large_style(int64_t ordinal, DType dtype, const DataHints& hints) {
 void fill(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
   if (tensor.dtype() == DType::boolean) {
     const double share = random.among({0.5, 0.5, 0.5, 0.02, 0.98, 0.0, 1.0});
-    return fill_with(tensor, [&] { return random.chance(share) ? 1.0 : 0.0; });
+    return fill_with(tensor, random,
+                     [=](uint64_t word) { return unit_of(word) < share ? 1.0 : 0.0; });
   }
   if (info(tensor.dtype()).bits < 8 && style != Style::constant && style != Style::ties) {
     // So few values have no magnitudes to tell apart.
@@ -236,17 +246,7 @@ void fill(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
     return;
   }
   fill_body(tensor, style, hints, random);
-  if (hints.mostly_positive && is_float(tensor.dtype()) && random.chance(0.8)) {
-    for (int64_t i = 0; i < tensor.size(); ++i) {
-      if (info(tensor.dtype()).size == 1) {
-        tensor.set_real(i, std::abs(tensor.real(i)));
-      } else {
-        // The sign of a wider float is the top bit of its last byte.
-        tensor.bytes()[static_cast<size_t>((i + 1) * info(tensor.dtype()).size - 1)] &=
-            std::byte{0x7F};
-      }
-    }
-  }
+  if (hints.mostly_positive && is_float(tensor.dtype()) && random.chance(0.8)) drop_signs(tensor);
 }
 
 void season(Tensor& tensor, const DataHints& hints, Random& random) {
@@ -280,6 +280,13 @@ void season(Tensor& tensor, const DataHints& hints, Random& random) {
 
 bool fill_within(Tensor& tensor, const Condition& values, Random& random) {
   const DType dtype = tensor.dtype();
+  if (values.words.empty() && values.ranges.size() == 1) {
+    const Range inward = on_grid(values.ranges[0], dtype);
+    if (inward.low <= inward.high && fits_a_double(inward, dtype)) {
+      fill_range(tensor, inward, random);
+      return true;
+    }
+  }
   std::vector<Range> ranges;
   for (const Range& range : values.ranges) {
     if (const Range inward = on_grid(range, dtype); inward.low <= inward.high)
@@ -289,10 +296,6 @@ bool fill_within(Tensor& tensor, const Condition& values, Random& random) {
   std::erase_if(classes,
                 [&](const std::string& wanted) { return !value_of_class(wanted, dtype, random); });
   const int64_t options = std::ssize(ranges) + std::ssize(classes);
-  if (options == 1 && classes.empty() && fits_a_double(ranges[0], dtype)) {
-    fill_range(tensor, ranges[0], random);
-    return true;
-  }
   for (int64_t lane = 0; lane < tensor.lanes() && options > 0; ++lane) {
     const auto option = static_cast<size_t>(options == 1 ? 0 : random.between(0, options - 1));
     const double share = random.unit();

@@ -17,6 +17,9 @@ struct Acceptable {
   bool infinities = false;
   bool signed_zero = false;  ///< A zero must have the sign of `ideal`.
 
+  /// The reference is itself rounded, with at least 11 bits more than the output has.
+  static constexpr double own_ulps = 0x1p-8;
+
   /// The standard is silent.
   static Acceptable anything() {
     return {.low = -infinity, .high = infinity, .radius = infinity, .nan = true};
@@ -38,10 +41,8 @@ struct Acceptable {
   template <class Real>
   static Acceptable within_ulps(const FloatFormat& format, Real exact, double limit) {
     if (!std::isfinite(exact)) return exactly(static_cast<double>(exact));
-    // The reference is itself rounded, with at least 11 bits more than the output has.
-    constexpr double own_error = 0x1p-8;
     const Real spacing = format.ulp(exact);
-    const Real radius = spacing * (limit + own_error);
+    const Real radius = spacing * (limit + own_ulps);
     Acceptable result = around(exact, format.up(exact - radius), format.down(exact + radius));
     const Real overflow = format.max + spacing / 2;
     if (exact + radius >= overflow) result.high = infinity;

@@ -14,7 +14,14 @@ BlockReader<Value>::BlockReader(const Tensor& tensor, const Shape& shape) : tens
   } else if (tensor.size() < size) {
     stretched_.resize(static_cast<size_t>(tensor.size()));
     load_lanes(tensor, 0, std::span(stretched_));
-    walk_.emplace(shape, broadcast_strides(tensor.shape(), shape));
+    Shape outer = shape;
+    Shape strides = broadcast_strides(tensor.shape(), shape);
+    for (; !outer.empty(); outer.pop_back(), strides.pop_back()) {
+      if (run_ == 1) step_ = strides.back();
+      if (outer.back() > 1 && strides.back() != step_ * run_) break;
+      run_ *= outer.back();
+    }
+    walk_.emplace(outer, strides);
   }
 }
 
@@ -22,8 +29,14 @@ template <class Value>
 const Value* BlockReader<Value>::next(int64_t count) {
   const auto block = std::span(block_).first(static_cast<size_t>(count));
   if (walk_) {
-    for (Value& value : block) {
-      value = stretched_[static_cast<size_t>(walk_->offset())];
+    for (int64_t filled = 0; filled < count;) {
+      const int64_t some = std::min(run_ - in_run_, count - filled);
+      const Value* source = stretched_.data() + walk_->offset() + in_run_ * step_;
+      for (int64_t i = 0; i < some; ++i) block.data()[filled + i] = source[i * step_];
+      filled += some;
+      in_run_ += some;
+      if (in_run_ < run_) continue;
+      in_run_ = 0;
       walk_->advance();
     }
   } else if (tensor_->size() > 1) {

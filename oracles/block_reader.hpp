@@ -21,8 +21,12 @@ class BlockReader {
  private:
   const Tensor* tensor_;
   int64_t done_ = 0;
-  std::vector<Value> stretched_;  ///< All of a tensor that is broadcast, and the walk over it.
-  std::optional<Walk> walk_;
+  std::vector<Value> stretched_;  ///< All of a tensor that is broadcast.
+  std::optional<Walk> walk_;      ///< From one run to the next.
+  /// The innermost elements lie side by side, or with a step of 0 repeat one.
+  int64_t run_ = 1;
+  int64_t step_ = 0;
+  int64_t in_run_ = 0;
   std::array<Value, block_length> block_;
 };
 

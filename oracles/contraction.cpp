@@ -1,6 +1,10 @@
 #include "oracles/contraction.hpp"
 
 #include <Eigen/Core>
+#include <memory>
+
+#include "framework/core/lanes.hpp"
+#include "framework/core/vectorised.hpp"
 
 namespace opconform::oracles {
 namespace {
@@ -8,8 +12,13 @@ namespace {
 template <class Real>
 using Matrix = Eigen::Matrix<Real, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-/// Below this many multiplications, setting up matrices costs more than it saves.
-constexpr int64_t least_bulk_work = 512;
+/// Whether setting up matrices saves more than it costs.
+template <class Real>
+bool worth_bulk(const MatrixProduct& product) {
+  const int64_t work = product.m * product.k * product.n;
+  if (std::is_same_v<Real, double>) return work >= 32;
+  return product.m > 1 && product.n > 1 && work >= 512;
+}
 
 }  // namespace
 
@@ -37,9 +46,37 @@ Terms<Real> Contraction::dot(const MatrixProduct& product, int64_t row, int64_t 
   return terms;
 }
 
+/// An irregular factor goes in as NaN, and so marks every sum that it is in.
+PlainSums Contraction::plain_sums(const MatrixProduct& product) const {
+  const auto [m, k, n] = std::array{product.m, product.k, product.n};
+  const auto factors = std::make_unique_for_overwrite<double[]>(static_cast<size_t>((m + n) * k));
+  const std::span all(factors.get(), static_cast<size_t>((m + n) * k));
+  load_lanes(left_, product.left_offset, all.first(static_cast<size_t>(m * k)));
+  load_lanes(right_, product.right_offset, all.last(static_cast<size_t>(k * n)));
+  if (tf32_ || flushes_) {
+    std::ranges::replace_if(all, [&](double factor) { return irregular(factor); }, not_a_number);
+  }
+  const bool has_zeros = vectorised([all] { return std::ranges::count(all, 0.0) > 0; });
+  const double* b = all.data() + m * k;
+  return product_sums(
+      product.left_transposed ? MatrixView{all.data(), 1, m} : MatrixView{all.data(), k, 1},
+      product.right_transposed ? MatrixView{b, 1, k} : MatrixView{b, n, 1}, m, k, n, has_zeros);
+}
+
+void Contraction::visit_in_bulk(const MatrixProduct& product,
+                                const SumVisitor<double>& visit) const {
+  const PlainSums sums = plain_sums(product);
+  for (int64_t i = 0; i < product.m * product.n; ++i) {
+    const auto plain = plain_terms(sums, i);
+    Terms<double> terms = plain ? *plain : dot<double>(product, i / product.n, i % product.n);
+    visit(product.output_offset + i, terms);
+  }
+}
+
 /// Three products give the sum, the magnitude and the count of non-zero terms of every element.
-template <class Real>
-void Contraction::visit_in_bulk(const MatrixProduct& product, const SumVisitor<Real>& visit) const {
+void Contraction::visit_in_bulk(const MatrixProduct& product,
+                                const SumVisitor<Number>& visit) const {
+  using Real = Number;
   std::vector<bool> irregular_rows(static_cast<size_t>(product.m));
   std::vector<bool> irregular_columns(static_cast<size_t>(product.n));
   const auto load = [&](const Tensor& tensor, int64_t offset, int64_t rows, int64_t columns,
@@ -67,7 +104,10 @@ void Contraction::visit_in_bulk(const MatrixProduct& product, const SumVisitor<R
   const auto nonzero = [](const Matrix<Real>& matrix) -> Matrix<double> {
     return (matrix.array() != Real{0}).template cast<double>();
   };
-  const Matrix<double> counts = nonzero(a) * nonzero(b);
+  const bool has_zeros = (a.array() == 0).any() || (b.array() == 0).any();
+  const Matrix<double> counts =
+      has_zeros ? Matrix<double>(nonzero(a) * nonzero(b))
+                : Matrix<double>::Constant(product.m, product.n, static_cast<double>(product.k));
 
   int64_t index = product.output_offset;
   for (int64_t row = 0; row < product.m; ++row) {
@@ -84,9 +124,7 @@ void Contraction::visit_in_bulk(const MatrixProduct& product, const SumVisitor<R
 
 template <class Real>
 void Contraction::for_each_sum(const MatrixProduct& product, const SumVisitor<Real>& visit) const {
-  if (product.m > 1 && product.n > 1 && product.m * product.k * product.n >= least_bulk_work) {
-    return visit_in_bulk<Real>(product, visit);
-  }
+  if (worth_bulk<Real>(product)) return visit_in_bulk(product, visit);
   for (int64_t i = 0; i < product.m * product.n; ++i) {
     Terms<Real> terms = dot<Real>(product, i / product.n, i % product.n);
     visit(product.output_offset + i, terms);
@@ -98,6 +136,11 @@ template void Contraction::for_each_sum(const MatrixProduct&, const SumVisitor<N
 
 void Contraction::expect(Output& output, const MatrixProduct& product) const {
   with_wider_type(output.dtype(), [&]<class Real>() {
+    if (std::is_same_v<Real, double> && worth_bulk<double>(product)) {
+      return bound_.expect(output, product.output_offset, plain_sums(product), [&](int64_t i) {
+        return dot<double>(product, i / product.n, i % product.n);
+      });
+    }
     for_each_sum<Real>(product, [&](int64_t index, const Terms<Real>& terms) {
       bound_.expect(output, index, terms);
     });

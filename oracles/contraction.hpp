@@ -59,8 +59,9 @@ class Contraction {
  private:
   template <class Real>
   Terms<Real> dot(const MatrixProduct& product, int64_t row, int64_t column) const;
-  template <class Real>
-  void visit_in_bulk(const MatrixProduct& product, const SumVisitor<Real>& visit) const;
+  PlainSums plain_sums(const MatrixProduct& product) const;
+  void visit_in_bulk(const MatrixProduct& product, const SumVisitor<double>& visit) const;
+  void visit_in_bulk(const MatrixProduct& product, const SumVisitor<Number>& visit) const;
 
   const Tensor& left_;
   const Tensor& right_;

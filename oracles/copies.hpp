@@ -40,9 +40,7 @@ class Copies {
   }
 
   /// The next `count` elements are all the same one of `source`.
-  void repeat(const Tensor& source, int64_t index, int64_t count) {
-    for (int64_t i = 0; i < count; ++i) add(source, index);
-  }
+  void repeat(const Tensor& source, int64_t index, int64_t count);
 
   void unspecified(int64_t count);
 

@@ -14,7 +14,14 @@ class MappedCopy {
         maps_(maps),
         fill_(fill),
         input_strides_(row_major_strides(input.shape())),
-        output_strides_(row_major_strides(output.shape())) {}
+        output_strides_(row_major_strides(output.shape())),
+        last_(maps.size() - 1) {
+    const auto is_whole = [&](size_t axis) {
+      const std::vector<AxisMap::Run>& runs = maps[axis].runs();
+      return runs.size() == 1 && runs[0].source == 0 && runs[0].length == input.shape()[axis];
+    };
+    while (last_ > 0 && is_whole(last_)) --last_;
+  }
 
   void along(size_t axis, int64_t offset) {
     for (const AxisMap::Run& run : maps_[axis].runs()) {
@@ -23,8 +30,8 @@ class MappedCopy {
         copies_.unspecified(elements);
       } else if (run.source == AxisMap::fill) {
         copies_.repeat(fill_, 0, elements);
-      } else if (axis + 1 == maps_.size()) {
-        copies_.add(input_, offset + run.source, elements);
+      } else if (axis == last_) {
+        copies_.add(input_, offset + run.source * input_strides_[axis], elements);
       } else {
         for (int64_t i = 0; i < run.length; ++i) {
           along(axis + 1, offset + (run.source + i) * input_strides_[axis]);
@@ -40,6 +47,7 @@ class MappedCopy {
   const Tensor& fill_;
   Shape input_strides_;
   Shape output_strides_;
+  size_t last_;  ///< The axes after it are copied whole.
 };
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include "framework/core/condition.hpp"
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
+#include "framework/core/vectorised.hpp"
+#include "oracles/block_reader.hpp"
 
 namespace opconform::oracles {
 namespace {
@@ -25,6 +27,21 @@ void require_some_value(Number low, Number high) {
 
 double error_of(double got, const Acceptable& acceptable) {
   return std::abs(got - acceptable.ideal - acceptable.residual);
+}
+
+bool all_between(const Tensor& tensor, double low, double high) {
+  BlockReader<double> reader(tensor, tensor.shape());
+  int64_t inside = 0;
+  for (int64_t left = tensor.size(); left > 0; left -= block_length) {
+    const int64_t count = std::min(left, block_length);
+    inside += vectorised([=, values = reader.next(count)] {
+      int64_t tests_passed = 0;
+      for (int64_t i = 0; i < count; ++i)
+        tests_passed += (low <= values[i] ? 1 : 0) + (values[i] <= high ? 1 : 0);
+      return tests_passed;
+    });
+  }
+  return inside == 2 * tensor.size();
 }
 
 }  // namespace
@@ -106,6 +123,7 @@ void Output::compare(int64_t index, const Acceptable& acceptable) {
 
 void Output::expect_all_between(double low, double high) {
   comparison_.accuracy.judged_elements += size();
+  if (recorded_ == nullptr && all_between(got_, low, high)) return;
   for (int64_t index = 0; index < size(); ++index) {
     if (recorded_ != nullptr) recorded_->set_real(index, low);
     const double got = got_.real(index);

@@ -36,6 +36,7 @@ class Output {
 
   DType dtype() const { return got_.dtype(); }
   const FloatFormat& format() const { return format_; }
+  const Allowances& allowances() const { return allowances_; }
   /// The kernel's own, where the op leaves it a choice.
   const Shape& shape() const { return got_.shape(); }
   int64_t size() const { return got_.size(); }
@@ -103,10 +104,24 @@ class Output {
     return settle_if(std::abs(static_cast<double>(got - near.exact)) <= ulps * spacing);
   }
 
+  /// For a value that is to be within `bound` of `ideal`, or the next on the grid outside that.
+  bool settles_within(double got, double ideal, double bound) {
+    const double error = std::abs(got - ideal);
+    const double spacing = format_.ulp(ideal);
+    const bool is_nearest = error < spacing / 2;
+    const double least_radius = std::max(bound, is_nearest ? spacing - error : 0);
+    const Accuracy& so_far = comparison_.accuracy;
+    return settle_if(error <= std::min(so_far.worst_share, 1.0) * least_radius &&
+                     error <= so_far.worst_ulps * spacing);
+  }
+
   bool settles_integer(Int128 got, Int128 value) { return settle_if(got == value); }
 
   /// For elements that are shown to be right, and no further off than one before them.
   void count_passed(int64_t count = 1) { comparison_.accuracy.judged_elements += count; }
+
+  /// For elements that are shown to be right, with how far off they are.
+  void count_passed(const Accuracy& accuracy) { comparison_.accuracy += accuracy; }
 
   Comparison finish() { return std::move(comparison_); }
 

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "oracles/block_reader.hpp"
+#include "framework/core/vectorised.hpp"
+#include "oracles/block_judge.hpp"
 
 namespace opconform::oracles {
 namespace {
@@ -21,6 +22,12 @@ void expect_integer_sum(Output& output, int64_t index, const Terms<Real>& terms)
                                              : Int128{static_cast<uint64_t>(terms.sum)});
 }
 
+/// n u / (1 - n u) breaks down as n u nears 1. Past a half this continues it: sums and dot products
+/// that round to nearest are never more than n u off.
+double to_all_orders(double first_order) {
+  return first_order / (first_order < 0.5 ? 1 - first_order : 0.5);
+}
+
 }  // namespace
 
 const FloatFormat& working_format(DType dtype, const Allowances& allowances) {
@@ -29,31 +36,34 @@ const FloatFormat& working_format(DType dtype, const Allowances& allowances) {
 }
 
 double accumulated_error(int64_t roundings, double unit_roundoff) {
-  const double first_order = static_cast<double>(roundings) * unit_roundoff;
-  // The usual form breaks down as n u nears 1. Past a half this continues it: sums and dot products
-  // that round to nearest are never more than n u off.
-  return first_order < 0.5 ? first_order / (1 - first_order) : 2 * first_order;
+  return to_all_orders(static_cast<double>(roundings) * unit_roundoff);
 }
 
 Granularity::Granularity(const Tensor& tensor) {
   if (is_integral(tensor.dtype())) return;
-  double least = infinity;
-  double most = 0;
+  // As bits, which are ordered like the magnitudes, since only an integer minimum is vectorised.
+  constexpr auto infinite = std::bit_cast<int64_t>(infinity);
+  std::pair<int64_t, int64_t> found{infinite, 0};
   BlockReader<double> reader(tensor, tensor.shape());
   for (int64_t left = tensor.size(); left > 0; left -= block_length) {
     const int64_t count = std::min(left, block_length);
-    for (const double element : std::span(reader.next(count), static_cast<size_t>(count))) {
-      const double value = std::abs(element);
-      if (value == 0 || !std::isfinite(value)) continue;
-      // Clearing the lowest set bit of the significand, and subtracting, leaves that bit's worth.
-      const auto bits = std::bit_cast<uint64_t>(value);
-      const uint64_t cleared = (bits & (bits - 1)) * static_cast<uint64_t>((bits << 12) != 0);
-      least = std::min(least, value - std::bit_cast<double>(cleared));
-      most = std::max(most, value);
-    }
+    found = vectorised([=, values = reader.next(count)] {
+      auto [least, most] = found;
+      for (int64_t i = 0; i < count; ++i) {
+        const int64_t magnitude = std::bit_cast<int64_t>(values[i]) & INT64_MAX;
+        const int64_t bits = magnitude < infinite ? magnitude : 0;
+        // Clearing the lowest set bit of the significand, and subtracting, leaves that bit's worth.
+        const int64_t cleared = (bits << 12) != 0 ? bits & (bits - 1) : 0;
+        const auto worth =
+            std::bit_cast<int64_t>(std::bit_cast<double>(bits) - std::bit_cast<double>(cleared));
+        least = std::min(least, worth | (bits == 0 ? infinite : 0));
+        most = std::max(most, bits);
+      }
+      return std::pair(least, most);
+    });
   }
-  quantum = least;
-  largest = most;
+  quantum = std::bit_cast<double>(found.first);
+  largest = std::bit_cast<double>(found.second);
 }
 
 SumBound::SumBound(const Tensor& terms, const Allowances& allowances)
@@ -91,19 +101,20 @@ void SumBound::refine_quantum(Number quantum) {
 }
 
 template <class Real>
-Real SumBound::error(const Terms<Real>& terms) const {
-  if (terms.magnitude <= exact_below_) return terms.flushable + terms.slack;
-  const int64_t roundings = products_ ? terms.nonzero : terms.nonzero - 1;
+Real SumBound::rounding_error(Real magnitude, double nonzero) const {
+  const double roundings = nonzero - (products_ ? 0 : 1);
   // Twice the unit roundoff, which leaves room for the higher orders.
   constexpr auto own_roundoff = static_cast<double>(std::numeric_limits<Real>::epsilon());
-  const double in_kernel = accumulated_error(roundings, working_.unit_roundoff());
-  const double relative =
-      in_kernel + factor_error_ * (1 + in_kernel) + static_cast<double>(roundings) * own_roundoff;
-  Real underflow = products_ ? working_.min_subnormal() : 0;
-  // Each term, and each partial sum, may be flushed.
-  if (flushes_) underflow = 2 * working_.min_normal;
-  return relative * terms.magnitude + static_cast<Real>(terms.nonzero) * underflow +
-         terms.flushable + terms.slack;
+  const double in_kernel = to_all_orders(roundings * unit_roundoff_);
+  const double relative = in_kernel + factor_error_ * (1 + in_kernel) + roundings * own_roundoff;
+  const Real error = relative * magnitude + static_cast<Real>(nonzero) * underflow_;
+  return magnitude <= exact_below_ ? 0 : error;
+}
+
+template <class Real>
+Real SumBound::error(const Terms<Real>& terms) const {
+  return rounding_error(terms.magnitude, static_cast<double>(terms.nonzero)) + terms.flushable +
+         terms.slack;
 }
 
 template <class Real>
@@ -122,7 +133,40 @@ Acceptable SumBound::acceptable(const FloatFormat& format, const Terms<Real>& te
 template <class Real>
 void SumBound::expect(Output& output, int64_t index, const Terms<Real>& terms) const {
   if (is_integral(output.dtype())) return expect_integer_sum(output, index, terms);
+  if constexpr (std::is_same_v<Real, double>) {
+    const double bound = error(terms);
+    const bool is_plain =
+        terms.non_finite == 0 && !terms.may_overflow && terms.magnitude + bound <= working_.max;
+    if (is_plain && output.settles_within(output.got().real(index), terms.sum, bound)) return;
+  }
   output.expect(index, acceptable(output.format(), terms));
+}
+
+void SumBound::expect(Output& output, int64_t first, const PlainSums& sums,
+                      const std::function<Terms<double>(int64_t)>& careful) const {
+  const auto expect_one = [&](int64_t i) {
+    const auto plain = plain_terms(sums, i);
+    expect(output, first + i, plain ? *plain : careful(i));
+  };
+  if (is_integral(output.dtype())) {
+    for (int64_t i = 0; i < std::ssize(sums.sum); ++i) expect_one(i);
+    return;
+  }
+  BlockJudge judge(output);
+  Block errors;
+  for (size_t done = 0; done < sums.sum.size(); done += errors.size()) {
+    const size_t count = std::min(sums.sum.size() - done, errors.size());
+    vectorised([count, bound = *this, magnitude = &sums.magnitude[done],
+                nonzero = &sums.nonzero[done], most = working_.max, &errors] {
+      for (size_t i = 0; i < count; ++i) {
+        const double error = bound.rounding_error(magnitude[i], nonzero[i]);
+        errors[i] = magnitude[i] + error <= most ? error : infinity;
+      }
+    });
+    const auto start = static_cast<int64_t>(done);
+    for (const int i : judge.pass_within(first + start, sums.sum.subspan(done, count), errors))
+      expect_one(start + i);
+  }
 }
 
 template double SumBound::error(const Terms<double>&) const;

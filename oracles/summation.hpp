@@ -1,7 +1,10 @@
 // The worst-case error of a sum or dot product, over every order of adding.
 #pragma once
 
+#include <functional>
+
 #include "oracles/output.hpp"
+#include "oracles/plain_sums.hpp"
 
 namespace opconform::oracles {
 
@@ -43,6 +46,13 @@ struct Terms {
   }
 };
 
+/// Those of one of `sums`; nothing if it is not plain.
+inline std::optional<Terms<double>> plain_terms(const PlainSums& sums, int64_t index) {
+  const auto i = static_cast<size_t>(index);
+  if (!std::isfinite(sums.magnitude[i])) return std::nullopt;
+  return Terms<double>{sums.sum[i], sums.magnitude[i], static_cast<int64_t>(sums.nonzero[i])};
+}
+
 /// Every finite value of a tensor is a multiple of `quantum`, and at most `largest`.
 struct Granularity {
   explicit Granularity(const Tensor& tensor);
@@ -66,6 +76,10 @@ class SumBound {
   template <class Real>
   void expect(Output& output, int64_t index, const Terms<Real>& terms) const;
 
+  /// For the elements from `first` on. `careful(i)` gives the terms of a sum that is not plain.
+  void expect(Output& output, int64_t first, const PlainSums& sums,
+              const std::function<Terms<double>(int64_t)>& careful) const;
+
   /// How far a kernel's sum of the finite terms may be from theirs, before it is stored.
   template <class Real>
   Real error(const Terms<Real>& terms) const;
@@ -73,11 +87,16 @@ class SumBound {
  private:
   template <class Real>
   Acceptable acceptable(const FloatFormat& format, const Terms<Real>& terms) const;
+  template <class Real>
+  Real rounding_error(Real magnitude, double nonzero) const;
   void set_quantum(Number quantum);
 
   const FloatFormat& working_;
   bool flushes_;
   bool products_ = false;
+  double unit_roundoff_ = working_.unit_roundoff();
+  /// What each term can lose. Where subnormals are flushed, so can each partial sum.
+  double underflow_ = flushes_ ? 2 * working_.min_normal : products_ ? working_.min_subnormal() : 0;
   double factor_error_ = 0;  ///< Relative, from rounding the factors before multiplying.
   double exact_below_ = 0;   ///< Up to this magnitude, no partial sum is ever rounded.
 };

@@ -89,6 +89,7 @@ void declare(const oc_setup& setup, const OrtApiBase& library) {
   // ONNX does not say whether RandomUniform may return `high`.
   setup.allow(&setup, "closed_upper_bound:uniform*");
   declare_memory(setup, runtime.provider());
+  if (runtime.provider() == cpu_provider) setup.fork_workers(&setup);
   static const ScriptWriter scripts(options, runtime.provider());
   for (const onnx::Op& op : onnx::ops()) {
     declare_op(setup, op, options.opset.value_or(onnx::oldest_opset),

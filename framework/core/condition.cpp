@@ -68,6 +68,7 @@ bool Condition::admits(std::string_view word) const {
 }
 
 bool Condition::admits_text(std::string_view spelled) const {
+  if (ranges.empty() && !admits(spelled)) return false;
   const auto number = parse_number(spelled);
   return number ? admits(*number) : admits(spelled);
 }

@@ -30,7 +30,9 @@ struct FloatFormat {
   template <class Real>
   Real ulp(Real x) const {
     constexpr uint64_t exponent_bits = uint64_t{0x7FF} << 52;
-    const double magnitude = std::min(std::max(std::abs(static_cast<double>(x)), min_normal), max);
+    double magnitude = std::abs(static_cast<double>(x));
+    magnitude = magnitude < min_normal ? min_normal : magnitude;
+    magnitude = max < magnitude ? max : magnitude;
     auto binade = std::bit_cast<double>(std::bit_cast<uint64_t>(magnitude) & exponent_bits);
     if constexpr (sizeof(Real) > sizeof(double)) {
       // Narrowing may have carried x up into the next binade.
@@ -44,7 +46,12 @@ struct FloatFormat {
   double nearest(Real x) const {
     if (precision == 53) return static_cast<double>(x);
     if (precision == 24) return static_cast<float>(x);
-    if (!(std::abs(x) < 2 * max)) return static_cast<double>(x * infinity);
+    return nearest_short(x);
+  }
+
+  /// The same for a format of under 24 bits, with no branch.
+  template <class Real>
+  double nearest_short(Real x) const {
     const auto rounded = static_cast<double>(snap(x, ulp(x)));
     return std::copysign(std::abs(rounded) > max ? infinity : rounded, static_cast<double>(x));
   }
@@ -53,11 +60,18 @@ struct FloatFormat {
   template <class Real>
   double down(Real x) const {
     if (x > max) return x == infinity ? infinity : max;
-    if (x < -max) return -infinity;
+    return x < -max ? -infinity : down_in_range(x);
+  }
+
+  /// The same where `x` is not past the largest value. A branch would be mispredicted half the
+  /// time.
+  template <class Real>
+  double down_in_range(Real x) const {
     const Real step = ulp(x);
     const Real rounded = snap(x, step);
-    // Not a branch, which would be mispredicted half the time.
-    return static_cast<double>(rounded - step * static_cast<int>(rounded > x));
+    const uint64_t past = rounded > x ? ~uint64_t{0} : 0;
+    return static_cast<double>(
+        rounded - std::bit_cast<double>(std::bit_cast<uint64_t>(static_cast<double>(step)) & past));
   }
 
   /// The least value that is at least `x`. Real must be wider than the format.

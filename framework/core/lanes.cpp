@@ -1,50 +1,34 @@
 #include "framework/core/lanes.hpp"
 
-#include "framework/core/minifloat.hpp"
+#include "framework/core/vectorised.hpp"
 
 namespace opconform {
 namespace {
 
-template <class Stored, class Through = Stored>
-void store_as(Tensor& tensor, int64_t first, std::span<const double> values) {
-  std::byte* target = tensor.bytes().data() + static_cast<size_t>(first) * sizeof(Stored);
-  for (const double value : values) {
-    const auto stored = static_cast<Stored>(static_cast<Through>(value));
-    std::memcpy(target, &stored, sizeof stored);
-    target += sizeof stored;
-  }
+template <class Stored>
+void store_as(Tensor& tensor, int64_t first, std::span<const double> values, auto convert) {
+  vectorised([=, target = tensor.bytes().data() + static_cast<size_t>(first) * sizeof(Stored)] {
+    for (size_t i = 0; i < values.size(); ++i) {
+      const auto stored = static_cast<Stored>(convert(values[i]));
+      std::memcpy(target + i * sizeof stored, &stored, sizeof stored);
+    }
+  });
 }
 
-/// A normal value is rounded on its bits: a carry out of the fraction raises the exponent.
-template <const FloatFormat& format>
-void store_16_bit_floats(Tensor& tensor, int64_t first, std::span<const double> values) {
-  constexpr int dropped = 53 - format.precision;
-  constexpr uint64_t offset = std::bit_cast<uint64_t>(format.min_normal) - (uint64_t{1} << 52);
-  std::byte* const lanes = tensor.bytes().data();
-  for (const double value : values) {
-    const double magnitude = std::abs(value);
-    if (magnitude >= format.min_normal && magnitude <= format.max) {
-      const uint64_t bits = std::bit_cast<uint64_t>(magnitude) - offset;
-      const uint64_t to_even = (uint64_t{1} << (dropped - 1)) - 1 + (bits >> dropped & 1);
-      const auto stored = static_cast<uint16_t>((bits + to_even) >> dropped |
-                                                std::bit_cast<uint64_t>(value) >> 63 << 15);
-      std::memcpy(lanes + 2 * first, &stored, sizeof stored);
-    } else {
-      tensor.set_real(first, value);
-    }
-    ++first;
-  }
+template <class Stored, class Through = Stored>
+void store_as(Tensor& tensor, int64_t first, std::span<const double> values) {
+  store_as<Stored>(tensor, first, values, [](double value) { return static_cast<Through>(value); });
 }
 
 template <class Stored, class Value>
 void load_as(const Tensor& tensor, int64_t first, std::span<Value> values, auto convert) {
-  const std::byte* source = tensor.bytes().data() + static_cast<size_t>(first) * sizeof(Stored);
-  for (Value& value : values) {
-    Stored stored;
-    std::memcpy(&stored, source, sizeof stored);
-    value = convert(stored);
-    source += sizeof stored;
-  }
+  vectorised([=, source = tensor.bytes().data() + static_cast<size_t>(first) * sizeof(Stored)] {
+    for (size_t i = 0; i < values.size(); ++i) {
+      Stored stored;
+      std::memcpy(&stored, source + i * sizeof stored, sizeof stored);
+      values[i] = convert(stored);
+    }
+  });
 }
 
 template <class Stored, class Value>
@@ -65,10 +49,16 @@ void load_lanes(const Tensor& tensor, int64_t first, std::span<double> values) {
       return load_as<double>(tensor, first, values);
     case float16:
       return load_as<uint16_t>(tensor, first, values,
-                               [table = float16_values()](uint16_t bits) { return table[bits]; });
+                               [](uint32_t bits) { return widen_float16(bits); });
     case bfloat16:
       return load_as<uint16_t>(tensor, first, values,
-                               [](uint32_t bits) { return std::bit_cast<float>(bits << 16); });
+                               [](uint32_t bits) { return widen_bfloat16(bits); });
+    case int8:
+      return load_as<int8_t>(tensor, first, values);
+    case uint8:
+      return load_as<uint8_t>(tensor, first, values);
+    case int32:
+      return load_as<int32_t>(tensor, first, values);
     default:
       for (double& value : values) value = tensor.real(first++);
   }
@@ -109,9 +99,12 @@ void store_lanes(Tensor& tensor, int64_t first, std::span<const double> values) 
     case complex128:
       return store_as<double>(tensor, first, values);
     case float16:
-      return store_16_bit_floats<float16_format>(tensor, first, values);
+      return store_as<uint16_t>(tensor, first, values,
+                                [](double x) { return narrow_to_16_bits<float16_format>(x); });
     case bfloat16:
-      return store_16_bit_floats<bfloat16_format>(tensor, first, values);
+      return store_as<uint16_t>(tensor, first, values,
+                                [](double x) { return narrow_to_16_bits<bfloat16_format>(x); });
+    case boolean:
     case int8:
     case uint8:
       return store_as<int8_t, int64_t>(tensor, first, values);

@@ -65,17 +65,6 @@ double decode_minifloat(DType dtype, uint16_t bits) {
   return std::copysign(magnitude, 0.5 - static_cast<double>(bits & sign));
 }
 
-std::span<const float> float16_values() {
-  static const std::vector<float> table = [] {
-    std::vector<float> values(size_t{1} << 16);
-    uint16_t bits = 0;
-    for (float& value : values)
-      value = static_cast<float>(decode_minifloat(DType::float16, bits++));
-    return values;
-  }();
-  return table;
-}
-
 uint16_t encode_minifloat(DType dtype, double value) {
   if (dtype == DType::float8_e8m0fnu) return encode_exponent(value);
   const FloatFormat& format = info(dtype).format;

@@ -12,11 +12,14 @@
 namespace opconform {
 namespace {
 
+char lower_case(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
+}
+
 std::string folded(std::string_view name) {
   std::string result;
-  for (const unsigned char letter : name) {
-    if (letter != '_')
-      result += static_cast<char>(letter >= 'A' && letter <= 'Z' ? letter + ('a' - 'A') : letter);
+  for (const char letter : name) {
+    if (letter != '_') result += lower_case(letter);
   }
   return result;
 }
@@ -37,7 +40,18 @@ size_t edit_distance(const std::string& from, const std::string& to) {
 }  // namespace
 
 bool same_name(std::string_view left, std::string_view right) {
-  return left == right || folded(left) == folded(right);
+  const auto next = [](std::string_view& name) {
+    while (name.starts_with('_')) name.remove_prefix(1);
+    if (name.empty()) return -1;
+    const char letter = name.front();
+    name.remove_prefix(1);
+    return int{static_cast<unsigned char>(lower_case(letter))};
+  };
+  while (true) {
+    const int letter = next(left);
+    if (letter != next(right)) return false;
+    if (letter < 0) return true;
+  }
 }
 
 bool matches_glob(std::string_view pattern, std::string_view name) {

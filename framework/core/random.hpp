@@ -12,10 +12,17 @@ class Random {
   explicit Random(uint64_t seed) : state_(seed) {}
 
   uint64_t bits() {
-    uint64_t word = state_ += 0x9E3779B97F4A7C15;
+    uint64_t word = state_ += increment;
     word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9;
     word = (word ^ (word >> 27)) * 0x94D049BB133111EB;
     return word ^ (word >> 31);
+  }
+
+  /// Passes over some words, and gives a stream that has them.
+  Random skip(int64_t words) {
+    const Random before = *this;
+    state_ += static_cast<uint64_t>(words) * increment;
+    return before;
   }
 
   /// From `low` to `high`, both included.
@@ -56,6 +63,8 @@ class Random {
   }
 
  private:
+  static constexpr uint64_t increment = 0x9E3779B97F4A7C15;
+
   uint64_t state_;
 };
 

@@ -28,8 +28,7 @@ Tensor Tensor::list(DType dtype, const std::vector<int64_t>& values) {
 }
 
 double Tensor::other_real(int64_t lane) const {
-  if (dtype() == DType::float16) return float16_values()[load<uint16_t>(lane)];
-  if (dtype() == DType::bfloat16) return std::bit_cast<float>(uint32_t{load<uint16_t>(lane)} << 16);
+  if (dtype() == DType::bfloat16) return widen_bfloat16(load<uint16_t>(lane));
   if (dtype() == DType::uint64) return static_cast<double>(load<uint64_t>(lane));
   if (is_integral(dtype())) return static_cast<double>(static_cast<int64_t>(integer(lane)));
   if (dtype() == DType::complex64) return load<float>(lane);
@@ -87,6 +86,8 @@ void Tensor::set(int64_t lane, Number value) {
 }
 
 void Tensor::set_minifloat(int64_t lane, double value) {
+  if (dtype() == DType::float16) return store(lane, narrow_to_16_bits<float16_format>(value));
+  if (dtype() == DType::bfloat16) return store(lane, narrow_to_16_bits<bfloat16_format>(value));
   set_integer(lane, encode_minifloat(dtype(), info(dtype()).format.nearest(value)));
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "framework/core/dtype.hpp"
+#include "framework/core/minifloat.hpp"
 #include "framework/core/shape.hpp"
 
 namespace opconform {
@@ -48,6 +49,7 @@ class Tensor {
   /// Exact, but for 64-bit integers.
   double real(int64_t lane) const {
     if (dtype() == DType::float32) return load<float>(lane);
+    if (dtype() == DType::float16) return widen_float16(load<uint16_t>(lane));
     return dtype() == DType::float64 ? load<double>(lane) : other_real(lane);
   }
   /// For an integral dtype.

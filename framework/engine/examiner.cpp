@@ -1,5 +1,7 @@
 #include "framework/engine/examiner.hpp"
 
+#include <utility>
+
 #include "framework/core/errors.hpp"
 #include "framework/core/text.hpp"
 #include "framework/wire/poison.hpp"
@@ -62,6 +64,7 @@ Verdict find_differences(const std::vector<Tensor>& first, const std::vector<Ten
 
 void Examiner::compare_repeat(const Exam& exam, const Reply& first, const Reply& second,
                               Verdict& verdict) const {
+  if (second.as_before) return;
   const bool comparable =
       second.status == Reply::Status::ok &&
       std::ranges::equal(first.outputs, second.outputs, {}, &Tensor::type, &Tensor::type);
@@ -86,9 +89,15 @@ void Examiner::compare_repeat(const Exam& exam, const Reply& first, const Reply&
   if (verdict.passed() && again.failure) verdict = std::move(again);
 }
 
-void Examiner::test_statistics(const Exam& exam, const Reply& reply, Verdict& verdict) {
+void Examiner::test_statistics(const Exam& exam, const Reply& reply, Reply* spare,
+                               Verdict& verdict) {
   const spec::Call call = view(exam.call);
-  const auto run_another = [&](const Case& other) {
+  const auto run_another = [&](const Case& other) -> std::vector<Tensor> {
+    if (spare != nullptr && spare->status == Reply::Status::ok && other == exam.call) {
+      Reply& second = *std::exchange(spare, nullptr);
+      if (second.as_before) return reply.outputs;
+      return std::move(second.outputs);
+    }
     const spec::Assessment assessment = assess(spec_, other);
     if (assessment.broken != nullptr) throw SpecError("its statistics make an invalid call");
     const Request request{other, assessment.signature, first_poison, hasty_};
@@ -115,39 +124,61 @@ void Examiner::test_statistics(const Exam& exam, const Reply& reply, Verdict& ve
   }
 }
 
+/// A call of a random op that need not repeat itself gets a second anyway, for its statistics.
+bool Examiner::runs_twice(const Exam& exam) const {
+  if (!spec_.reference || exam.assessment.needs_validation()) return false;
+  return exam.repeat ||
+         (spec_.statistics && spec_.repeatable && !spec_.repeatable(view(exam.call)));
+}
+
 std::vector<Verdict> Examiner::examine(std::span<const Exam> exams) {
   std::vector<Request> requests;
-  requests.reserve(exams.size());
-  for (const Exam& exam : exams)
+  requests.reserve(2 * exams.size());
+  for (const Exam& exam : exams) {
     requests.push_back({exam.call, exam.assessment.signature, first_poison, hasty_});
-  const std::vector<Reply> replies = executor_.run(requests);
+    if (runs_twice(exam))
+      requests.push_back({exam.call, exam.assessment.signature, second_poison, hasty_, true});
+  }
+  std::vector<Reply> replies = executor_.run(requests);
 
+  struct Runs {
+    const Reply* first;
+    Reply* second;
+  };
+  std::vector<Runs> runs;
   std::vector<Verdict> verdicts;
-  verdicts.reserve(replies.size());
-  std::vector<size_t> repeated;
-  requests.clear();
-  for (size_t i = 0; i < replies.size(); ++i) {
-    const Exam& exam = exams[i];
-    const Verdict& verdict =
-        verdicts.emplace_back(judge(view(exam.call), exam.assessment, replies[i]));
-    const bool has_values = replies[i].status == Reply::Status::ok && spec_.reference &&
-                            !exam.assessment.needs_validation();
+  runs.reserve(exams.size());
+  verdicts.reserve(exams.size());
+  std::vector<size_t> repeated_late;
+  std::vector<Request> late_requests;
+  for (size_t next = 0; next < replies.size(); ++next) {
+    const Exam& exam = exams[verdicts.size()];
+    const Reply& first = replies[next];
+    const bool planned = next + 1 < requests.size() && requests[next + 1].again;
+    Reply* second = planned && ++next < replies.size() ? &replies[next] : nullptr;
+    runs.push_back({&first, second});
+    Verdict& verdict = verdicts.emplace_back(judge(view(exam.call), exam.assessment, first));
+    const bool has_values =
+        first.status == Reply::Status::ok && spec_.reference && !exam.assessment.needs_validation();
     const bool wrong_values =
         verdict.failed_as(Kind::wrong_value) || verdict.failed_as(Kind::inaccurate);
-    if (has_values && (wrong_values || (exam.repeat && verdict.passed()))) {
-      repeated.push_back(i);
-      requests.push_back({exam.call, exam.assessment.signature, second_poison, hasty_});
+    if (!has_values || !(wrong_values || (planned && verdict.passed()))) continue;
+    if (second != nullptr) {
+      compare_repeat(exam, first, *second, verdict);
+    } else {
+      repeated_late.push_back(verdicts.size() - 1);
+      late_requests.push_back({exam.call, exam.assessment.signature, second_poison, hasty_});
     }
   }
-  for (size_t done = 0; done < repeated.size();) {
-    for (const Reply& second : executor_.run(std::span(requests).subspan(done))) {
-      const size_t i = repeated[done++];
-      compare_repeat(exams[i], replies[i], second, verdicts[i]);
+  for (size_t done = 0; done < repeated_late.size();) {
+    for (const Reply& second : executor_.run(std::span(late_requests).subspan(done))) {
+      const size_t i = repeated_late[done++];
+      compare_repeat(exams[i], *runs[i].first, second, verdicts[i]);
     }
   }
-  for (size_t i = 0; spec_.statistics && i < replies.size(); ++i) {
-    if (verdicts[i].passed() && replies[i].status == Reply::Status::ok)
-      test_statistics(exams[i], replies[i], verdicts[i]);
+  for (size_t i = 0; spec_.statistics && i < runs.size(); ++i) {
+    if (verdicts[i].passed() && runs[i].first->status == Reply::Status::ok)
+      test_statistics(exams[i], *runs[i].first, runs[i].second, verdicts[i]);
   }
   return verdicts;
 }

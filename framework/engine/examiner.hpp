@@ -27,9 +27,11 @@ class Examiner {
 
  private:
   spec::Call view(const Case& call) const { return {spec_, call, allowances_}; }
+  bool runs_twice(const Exam& exam) const;
   void compare_repeat(const Exam& exam, const Reply& first, const Reply& second,
                       Verdict& verdict) const;
-  void test_statistics(const Exam& exam, const Reply& reply, Verdict& verdict);
+  /// `spare`, if not null, is a second reply to the same call, which has passed too.
+  void test_statistics(const Exam& exam, const Reply& reply, Reply* spare, Verdict& verdict);
 
   Executor& executor_;
   const spec::OpSpec& spec_;

@@ -12,6 +12,7 @@ struct Request {
   uint8_t poison;
   /// Once the op has hung for the whole timeout, a far shorter wait will do for this call.
   bool hasty = false;
+  bool again = false;  ///< The same call as in the request before it.
 };
 
 struct Reply {
@@ -22,6 +23,7 @@ struct Reply {
   std::string message;  ///< The reason for a status other than `failed`, or a kernel's note.
   Failure failure;      ///< For `failed`: seen without an oracle.
   bool ended_worker = false;
+  bool as_before = false;  ///< For a request made `again`, it may stand for all the rest.
   bool cut_short = false;  ///< A hang that was not given the whole timeout.
 };
 

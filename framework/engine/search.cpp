@@ -20,7 +20,7 @@ constexpr int64_t batch_elements = 32768;
 constexpr int64_t most_unsupported = 160;
 
 struct Pending {
-  spec::Candidate candidate;
+  spec::Candidate candidate;  ///< Without its choices.
   int64_t elements;
   bool repeat;
   int64_t number;
@@ -88,7 +88,7 @@ class BlockSearch {
                    !verdict.unsupported);
       if (verdict.passed()) note_pass(pending.candidate);
       trail_.add(block_, pending.number, verdict.passed());
-      if (verdict.failure) record({std::move(pending.candidate), std::move(verdict)});
+      if (verdict.failure) record(pending, std::move(verdict));
       pending_.pop_front();
       if (result_.doomed) return;
     }
@@ -111,6 +111,11 @@ class BlockSearch {
         cell_.deaths->explains_hang(spec::Call(cell_.spec, drawn.call), assessment))
       return;
     verdict = patient_examiner_.examine(drawn.call, assessment, pending.repeat);
+  }
+
+  /// Draws the case again, for the choices that shrink it.
+  Witness redrawn(const Pending& pending, Verdict verdict) const {
+    return {*draw_case(cell_, block_, seed_, pending.number, true), std::move(verdict)};
   }
 
   /// Whether there is anything to run.
@@ -161,19 +166,19 @@ class BlockSearch {
     }
   }
 
-  void record(Witness witness) {
-    const Kind kind = witness.verdict.failure->kind;
-    const bool died = witness.verdict.ended_worker;
+  void record(const Pending& pending, Verdict verdict) {
+    const Kind kind = verdict.failure->kind;
+    const bool died = verdict.ended_worker;
     std::optional<Region> found;
     const Region* region = nullptr;
-    if (const auto known = cover(cell_.known, spec::Call(cell_.spec, witness.candidate.drawn.call),
-                                 witness.candidate.assessment, witness.verdict)) {
+    if (const auto known = cover(cell_.known, spec::Call(cell_.spec, pending.candidate.drawn.call),
+                                 pending.candidate.assessment, verdict)) {
       region = &cell_.known[*known];
-      record_known(*region->rule, std::move(witness));
+      record_known(*region->rule, pending, std::move(verdict));
     } else {
       cutoff_.note_new_finding();
       ++counts().failed;
-      found = enter(witness);
+      found = enter(redrawn(pending, std::move(verdict)));
       if (found) region = &*found;
       if (found) note_lead(kind, found->conditions);
     }
@@ -214,16 +219,16 @@ class BlockSearch {
     ledger_.adopt(*findings);
   }
 
-  void record_known(size_t rule, Witness witness) {
+  void record_known(size_t rule, const Pending& pending, Verdict verdict) {
     ++counts().known;
     ++result_.rules[rule].failures;
     const auto hits = std::ranges::find(result_.known, rule, &KnownHits::rule);
-    if (hits == result_.known.end()) return result_.known.push_back({rule, 1, std::move(witness)});
+    if (hits == result_.known.end())
+      return result_.known.push_back({rule, 1, redrawn(pending, std::move(verdict))});
     ++hits->count;
-    const auto size = [](const Witness& each) {
-      return case_elements(each.candidate.drawn.call, each.candidate.assessment);
-    };
-    if (size(witness) < size(hits->smallest)) hits->smallest = std::move(witness);
+    const auto& [drawn, assessment] = hits->smallest.candidate;
+    if (pending.elements < case_elements(drawn.call, assessment))
+      hits->smallest = redrawn(pending, std::move(verdict));
   }
 
   const Cell& cell_;
@@ -246,9 +251,10 @@ class BlockSearch {
 }  // namespace
 
 std::optional<spec::Candidate> draw_case(const Cell& cell, const Block& block, uint64_t seed,
-                                         int64_t number) {
-  if (!block.sweeps) return cell.source->numbered(seed, number);
-  return cell.source->fresh(static_cast<uint64_t>(number), {generators::Scale::sweep, number});
+                                         int64_t number, bool records) {
+  if (!block.sweeps) return cell.source->numbered(seed, number, records);
+  return cell.source->fresh(static_cast<uint64_t>(number), {generators::Scale::sweep, number},
+                            records);
 }
 
 std::optional<BlockResult> search(const Plan& plan, const Block& block, uint64_t seed,

@@ -22,9 +22,9 @@ struct BlockResult {
   bool doomed = false;  ///< Every call of the op ends the worker, so the block was given up.
 };
 
-/// Nothing if no case of that number fits the cell's conditions.
+/// Nothing if no case of that number fits the cell's conditions. Only with `records` can it shrink.
 std::optional<spec::Candidate> draw_case(const Cell& cell, const Block& block, uint64_t seed,
-                                         int64_t number);
+                                         int64_t number, bool records = false);
 
 /// Draws, runs and judges one block, and shrinks its new failures. The result depends on no other.
 /// `trail` is that of the executor's worker, and is kept up to date.

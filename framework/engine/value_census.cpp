@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "framework/core/condition.hpp"
+#include "framework/core/vectorised.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -36,7 +37,7 @@ uint64_t scan(const Tensor& tensor) {
   const auto normals = static_cast<Bits>(whole ? ~Bits{0} : sign - 2 * least_normal);
   uint64_t classes = 0;
   // Runs with nothing odd in them, which are most, take no branch.
-  constexpr int64_t run = 64;
+  constexpr int64_t run = 256;
   for (int64_t first = 0, lanes = tensor.lanes(); first < lanes; first += run) {
     const int64_t end = std::min(first + run, lanes);
     Bits any_zero = 0;
@@ -90,16 +91,20 @@ uint64_t possible_value_classes(DType dtype) {
 }
 
 uint64_t value_classes_in(const Tensor& tensor) {
-  switch (info(tensor.dtype()).size / (is_complex(tensor.dtype()) ? 2 : 1)) {
-    case 1:
-      return is_integral(tensor.dtype()) ? scan<uint8_t>(tensor) : scan_small_floats(tensor);
-    case 2:
-      return scan<uint16_t>(tensor);
-    case 4:
-      return scan<uint32_t>(tensor);
-    default:
-      return scan<uint64_t>(tensor);
-  }
+  const int width = info(tensor.dtype()).size / (is_complex(tensor.dtype()) ? 2 : 1);
+  if (width == 1 && !is_integral(tensor.dtype())) return scan_small_floats(tensor);
+  return vectorised([&] {
+    switch (width) {
+      case 1:
+        return scan<uint8_t>(tensor);
+      case 2:
+        return scan<uint16_t>(tensor);
+      case 4:
+        return scan<uint32_t>(tensor);
+      default:
+        return scan<uint64_t>(tensor);
+    }
+  });
 }
 
 }  // namespace opconform::engine

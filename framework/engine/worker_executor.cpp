@@ -141,8 +141,8 @@ std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
   wire::Channel& channel = worker_->channel();
   wire::Writer write(channel.requests);
   for (const Request& request : requests) {
-    encode(request);
-    write(call_);
+    if (!request.again) encode(request);
+    request.again ? write(wire::Call{.poison = request.poison, .again = true}) : write(call_);
   }
   channel.progress().reply_bytes = 0;
   channel.send(write.size());
@@ -161,7 +161,8 @@ std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
         event == Event::replied ? size : channel.progress().reply_bytes.load()));
     while (!read.finished() && replies.size() < requests.size()) {
       read(result_);
-      replies.push_back(decode(result_));
+      if (result_.as_before && !requests[replies.size()].again) throw wire::Garbled();
+      replies.push_back(result_.as_before ? Reply{.as_before = true} : decode(result_));
       if (result_.kernel_nanoseconds > slowest) slowest = result_.kernel_nanoseconds;
     }
   } catch (const wire::Garbled&) {

@@ -45,9 +45,15 @@ class Relay {
     wire::Reader read(judge_.requests.view(size));
     wire::Writer write(judge_.replies);
     wire::Call call;
+    wire::Call next;
     wire::Result result;
     while (!read.finished() && !wire::ends_worker(result.status)) {
-      read(call);
+      read(next);
+      if (next.again) {
+        call.poison = next.poison;
+      } else {
+        call = next;
+      }
       ask(call)(result);
       const auto complaint = find_complaint(worker_.printed());
       if (complaint) result = {complaint->status, result.kernel_nanoseconds, complaint->text};

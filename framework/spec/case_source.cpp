@@ -26,12 +26,14 @@ bool gets_turn(const OpSpec& spec, DType dtype, Scale scale, int64_t number) {
          (scale == Scale::large && is_float(dtype) && info(dtype).size == 2);
 }
 
-/// Once, rather than in every draw.
-void narrow(generators::Variant& variant, const Conditions& where) {
+/// Once, rather than in every draw. Says whether it did.
+bool narrow(generators::Variant& variant, const Conditions& where) {
   const Condition* condition = find_condition(where, variant.name);
-  if (condition == nullptr || variant.name == control_variant) return;
+  if (condition == nullptr || variant.name == control_variant) return false;
   const auto refused = [&](const std::string& value) { return !condition->admits_text(value); };
-  if (!std::ranges::all_of(variant.values, refused)) std::erase_if(variant.values, refused);
+  if (std::ranges::all_of(variant.values, refused)) return false;
+  std::erase_if(variant.values, refused);
+  return true;
 }
 
 }  // namespace
@@ -57,13 +59,22 @@ CaseSource::CaseSource(const OpSpec& spec, generators::Domain domain)
     return std::ranges::count(features, base_feature(condition)) == 0;
   });
   domain_.in_place = domain_.in_place && spec.in_place;
-  for (generators::Variant& variant : domain_.variants) narrow(variant, domain_.where);
+  unmet_ = domain_.where;
+  for (generators::Variant& variant : domain_.variants) {
+    if (narrow(variant, domain_.where))
+      std::erase_if(unmet_, [&](const Condition& each) { return each.feature == variant.name; });
+    std::vector<Value>& values = variant_values_.emplace_back();
+    for (const std::string& text : variant.values) values.push_back(variant_value(text));
+    if (variant.name == control_variant) values.resize(1);
+  }
   // An invalid call has no derived features, so it could never fit a condition on one.
   const bool only_valid = std::ranges::any_of(spec.features, [&](const DerivedFeature& feature) {
     return find_condition(domain_.where, feature.name) != nullptr;
   });
   for (const Rule& rule : spec.rules) {
-    if (rule.breaker && domain_.validates && !only_valid) breakable_.push_back(&rule);
+    if (!rule.breaker || !domain_.validates || only_valid) continue;
+    breakable_.push_back(&rule);
+    breakable_ids_.emplace_back(rule.id);
   }
 }
 
@@ -87,35 +98,32 @@ int64_t CaseSource::sweep_cases() const {
          ((int64_t{1} << bits) / generators::sweep_length);
 }
 
-void CaseSource::break_a_rule(Draw& draw) const {
-  std::vector<std::string_view> ids{"none"};
-  for (const Rule* rule : breakable_) ids.emplace_back(rule->id);
+const Rule* CaseSource::pick_rule_to_break(Draw& draw) const {
+  if (breakable_.empty()) return nullptr;
   const bool breaks = draw.turn().scale == Scale::ordinary &&
                       draw.turn().ordinal % one_invalid_in == one_invalid_in / 2;
   const int64_t preferred =
       breaks ? 1 + draw.turn().ordinal / one_invalid_in % std::ssize(breakable_) : 0;
-  const size_t picked = draw.pick("broken_rule", ids, static_cast<size_t>(preferred));
-  if (picked == 0) return;
-  const Rule* rule = breakable_[picked - 1];
-  if (!rule->breaker(draw) || assess(spec_, draw.call()).broken != rule)
-    throw generators::Rejected();
-  draw.call().in_place = false;
+  const size_t picked = draw.pick("broken_rule", breakable_ids_, static_cast<size_t>(preferred));
+  return picked == 0 ? nullptr : breakable_[picked - 1];
 }
 
 void CaseSource::draw_circumstances(Draw& draw) const {
   Case& call = draw.call();
-  for (const generators::Variant& variant : domain_.variants) {
-    std::vector<std::string_view> values(variant.values.begin(), variant.values.end());
-    if (variant.name == control_variant) values.resize(1);
+  call.variant.reserve(variant_values_.size());
+  for (const std::vector<Value>& values : variant_values_) {
+    const std::string& name = domain_.variants[call.variant.size()].name;
     // The first route is the likeliest to be supported. A sweep, the one chance to meet each input,
     // takes it. So does every third case among many routes, or what only the newest of twenty
     // opsets can say would seldom run.
     constexpr size_t many = 5;
     const bool plainest = draw.turn().scale == Scale::sweep ||
                           (values.size() >= many && draw.turn().ordinal % 3 == 0);
-    const size_t picked = plainest ? draw.pick(variant.name.c_str(), values, 0)
-                                   : draw.pick(variant.name.c_str(), values);
-    call.variant.push_back({variant.name, variant_value(values[picked])});
+    const int64_t last = std::ssize(values) - 1;
+    const int64_t picked = draw.integer(
+        name.c_str(), 0, last, [&] { return plainest ? 0 : draw.random().between(0, last); },
+        generators::ChoiceKind::option);
+    call.variant.push_back({name, values[static_cast<size_t>(picked)]});
   }
   if (domain_.in_place && draw.chance("in_place", 0.2) && call.inputs[0]->layout.strides.empty()) {
     const Assessment assessment = assess(spec_, call);
@@ -124,10 +132,9 @@ void CaseSource::draw_circumstances(Draw& draw) const {
   }
   call.guard_start =
       draw.integer("guard_start", 0, 1, [&] { return draw.turn().ordinal % 2; }) != 0;
-  if (!breakable_.empty()) break_a_rule(draw);
 }
 
-std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
+std::optional<CaseSource::Attempt> CaseSource::attempt(const generators::Recipe& recipe) const {
   try {
     Draw draw(domain_, recipe);
     draw.call().op = spec_.name;
@@ -136,10 +143,22 @@ std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
     // What the shrinker forces on a generator is not its own doing.
     if (recipe.replayed == nullptr) check_drawn_call(spec_, draw.call(), domain_.dtype);
     draw_circumstances(draw);
-    return draw.finish();
+    const Rule* rule = pick_rule_to_break(draw);
+    if (rule != nullptr) {
+      if (!rule->breaker(draw)) return std::nullopt;
+      draw.call().in_place = false;
+    }
+    return Attempt{draw.finish(), rule};
   } catch (const generators::Rejected&) {
     return std::nullopt;
   }
+}
+
+std::optional<Drawn> CaseSource::draw(const generators::Recipe& recipe) const {
+  std::optional<Attempt> made = attempt(recipe);
+  if (!made || (made->to_break && assess(spec_, made->drawn.call).broken != made->to_break))
+    return std::nullopt;
+  return std::move(made->drawn);
 }
 
 bool CaseSource::fits(const Case& call, const Assessment& assessment, bool as_filled) const {
@@ -149,7 +168,7 @@ bool CaseSource::fits(const Case& call, const Assessment& assessment, bool as_fi
            std::ranges::any_of(output.shape, [](int64_t extent) { return extent > max_elements; });
   };
   if (std::ranges::any_of(assessment.signature.outputs, too_large)) return false;
-  return std::ranges::all_of(domain_.where, [&](const Condition& condition) {
+  return std::ranges::all_of(as_filled ? unmet_ : domain_.where, [&](const Condition& condition) {
     if (as_filled && condition.feature == "values" && condition.words.empty() &&
         std::ranges::all_of(call.data_inputs(), [&](const Input* input) {
           return input->tensor.size() == 0 ||
@@ -161,42 +180,43 @@ bool CaseSource::fits(const Case& call, const Assessment& assessment, bool as_fi
   });
 }
 
-std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn) const {
+std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn,
+                                           bool records) const {
   // Most conditions are met by construction. The rest, and rules that cannot be broken in some
   // shapes, take a few tries.
   constexpr int attempts = 200;
   constexpr int attempts_at_scale = 8;
   constexpr int attempts_to_break_a_rule = 24;
   Random seeds(seed);
-  for (int attempt = 0; attempt < attempts; ++attempt) {
-    if (attempt == attempts_at_scale) turn.scale = Scale::ordinary;
-    if (attempt == attempts_to_break_a_rule) ++turn.ordinal;
-    std::optional<Drawn> drawn =
-        draw({.seed = seeds.bits(), .turn = turn, .most_elements = domain_.most_elements});
-    if (!drawn) continue;
-    Assessment assessment = assess(spec_, drawn->call);
-    const bool on_purpose =
-        std::ranges::any_of(drawn->choices, [](const generators::Choice& choice) {
-          return choice.key.name == "broken_rule" && choice.value != 0;
-        });
-    if (assessment.broken != nullptr && !on_purpose) {
-      if (!domain_.where.empty()) continue;
+  for (int tried = 0; tried < attempts; ++tried) {
+    if (tried == attempts_at_scale) turn.scale = Scale::ordinary;
+    if (tried == attempts_to_break_a_rule) ++turn.ordinal;
+    std::optional<Attempt> made = attempt({.seed = seeds.bits(),
+                                           .turn = turn,
+                                           .most_elements = domain_.most_elements,
+                                           .records = records});
+    if (!made) continue;
+    const Case& call = made->drawn.call;
+    Assessment assessment = assess(spec_, call);
+    if (assessment.broken != made->to_break) {
+      if (made->to_break != nullptr || !domain_.where.empty()) continue;
       throw SpecError(fmt::format("its generator breaks its own rule {} in {}",
-                                  assessment.broken->id, describe_call(spec_, drawn->call)));
+                                  assessment.broken->id, describe_call(spec_, call)));
     }
-    if (assessment.broken == nullptr) check_signature(drawn->call, assessment.signature);
-    if (fits(drawn->call, assessment, true))
-      return Candidate{std::move(*drawn), std::move(assessment)};
+    if (assessment.broken == nullptr) check_signature(call, assessment.signature);
+    if (fits(call, assessment, true))
+      return Candidate{std::move(made->drawn), std::move(assessment)};
   }
   if (domain_.where.empty()) throw SpecError("nearly all of its draws are rejected");
   return std::nullopt;
 }
 
-std::optional<Candidate> CaseSource::numbered(uint64_t run_seed, int64_t number) const {
+std::optional<Candidate> CaseSource::numbered(uint64_t run_seed, int64_t number,
+                                              bool records) const {
   const int64_t sweeps = info(domain_.dtype).size == 2 ? sweep_cases() : 0;
   generators::Turn turn = generators::turn_of(number, sweeps);
   if (!gets_turn(spec_, domain_.dtype, turn.scale, number)) turn = {Scale::ordinary, number};
-  return fresh(generators::case_seed(run_seed, spec_.name, domain_.dtype, number), turn);
+  return fresh(generators::case_seed(run_seed, spec_.name, domain_.dtype, number), turn, records);
 }
 
 generators::ShrinkProblem CaseSource::shrink_problem(std::function<bool(const Case&)> fails) const {

@@ -29,8 +29,9 @@ class CaseSource {
   const generators::Domain& domain() const { return domain_; }
 
   /// Depends on nothing but its arguments and the domain. Nothing if no case fits `--where`.
-  std::optional<Candidate> numbered(uint64_t run_seed, int64_t number) const;
-  std::optional<Candidate> fresh(uint64_t seed, generators::Turn turn) const;
+  /// It is quicker, and the same case, without the record of its choices that shrinking needs.
+  std::optional<Candidate> numbered(uint64_t run_seed, int64_t number, bool records = true) const;
+  std::optional<Candidate> fresh(uint64_t seed, generators::Turn turn, bool records = true) const;
 
   /// How many cases it takes to meet every value of the dtype; 0 if the op has no sweeps.
   int64_t sweep_cases() const;
@@ -38,15 +39,24 @@ class CaseSource {
   generators::ShrinkProblem shrink_problem(std::function<bool(const Case&)> fails) const;
 
  private:
+  struct Attempt {
+    generators::Drawn drawn;
+    const Rule* to_break;  ///< Whether it does is yet to be seen.
+  };
+
+  std::optional<Attempt> attempt(const generators::Recipe& recipe) const;
   std::optional<generators::Drawn> draw(const generators::Recipe& recipe) const;
   void draw_circumstances(Draw& draw) const;
-  void break_a_rule(Draw& draw) const;
+  const Rule* pick_rule_to_break(Draw& draw) const;
   /// `as_filled` skips the test of data values, which a fresh draw meets by construction.
   bool fits(const Case& call, const Assessment& assessment, bool as_filled) const;
 
   const OpSpec& spec_;
   generators::Domain domain_;
+  std::vector<std::vector<Value>> variant_values_;  ///< Those that may be drawn, of each variant.
+  Conditions unmet_;  ///< Of `domain_.where`, those that the choice of variants does not meet.
   std::vector<const Rule*> breakable_;
+  std::vector<std::string_view> breakable_ids_{"none"};
 };
 
 }  // namespace opconform::spec

@@ -45,9 +45,9 @@ class Tally {
  private:
   bool settled() const { return quantifier_ == Quantifier::every ? missed_ : met_; }
 
-  /// Notes a number, and gives what the condition is to see of it.
+  /// Notes a number if there is no condition, and gives what the condition is to see of it.
   Number noted(Number number) {
-    if (!std::isnan(number)) {
+    if (condition_.text.empty() && !std::isnan(number)) {
       const Range so_far = extremes_.value_or(Range{number, number});
       extremes_ = {std::min(so_far.low, number), std::max(so_far.high, number)};
     }

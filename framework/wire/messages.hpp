@@ -12,7 +12,7 @@
 namespace opconform::wire {
 
 /// Changes whenever a message does; a worker of another build refuses to start.
-inline constexpr uint64_t protocol_version = 2;
+inline constexpr uint64_t protocol_version = 3;
 
 struct NamedText {
   std::string name;
@@ -93,14 +93,15 @@ struct Call {
   bool guard_start = false;
   bool in_place = false;
   uint8_t poison = 0;  ///< Outputs start filled with this; see poison.hpp.
+  bool again = false;  ///< It is the call before it in the batch, and only `poison` is its own.
   std::vector<TensorView> inputs;
   std::vector<TensorView> expected;
   std::vector<AttributeView> attributes;
   std::vector<AttributeView> variants;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.op, self.guard_start, self.in_place, self.poison, self.inputs, self.expected,
-          self.attributes, self.variants);
+    visit(self.op, self.guard_start, self.in_place, self.poison, self.again, self.inputs,
+          self.expected, self.attributes, self.variants);
   }
 };
 
@@ -128,9 +129,11 @@ struct Result {
   uint64_t kernel_nanoseconds = 0;
   std::string_view message;
   std::vector<TensorView> outputs;  ///< One with an impossible shape has no bytes.
+  /// In place of outputs, for a call made `again`: they are the same, or there were none to repeat.
+  bool as_before = false;
 
   static void fields(auto& self, auto& visit) {
-    visit(self.status, self.kernel_nanoseconds, self.message, self.outputs);
+    visit(self.status, self.kernel_nanoseconds, self.message, self.outputs, self.as_before);
   }
 };
 

@@ -19,8 +19,12 @@ inline std::byte poison_at(uint8_t poison, size_t offset) {
 inline void fill_with_poison(std::span<std::byte> memory, uint8_t poison) {
   size_t filled = std::min(poison_period, memory.size());
   for (size_t offset = 0; offset < filled; ++offset) memory[offset] = poison_at(poison, offset);
-  for (; filled < memory.size(); filled *= 2) {
-    std::copy_n(memory.data(), std::min(filled, memory.size() - filled), &memory[filled]);
+  // What is copied stays within the nearest cache.
+  constexpr size_t longest_copy = poison_period << 11;
+  while (filled < memory.size()) {
+    const size_t some = std::min({filled, longest_copy, memory.size() - filled});
+    std::copy_n(memory.data(), some, &memory[filled]);
+    filled += some;
   }
 }
 

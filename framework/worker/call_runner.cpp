@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstdio>
+#include <cstring>
 
 namespace opconform::worker {
 namespace {
@@ -18,6 +19,12 @@ TensorSlot& slot_at(std::deque<TensorSlot>& slots, size_t index) {
 }
 
 CallRunner& owner(const oc_call* call) { return *static_cast<CallRunner*>(call->worker); }
+
+bool same_tensor(const wire::TensorView& a, const wire::TensorView& b) {
+  return a.dtype == b.dtype && std::ranges::equal(a.shape, b.shape) &&
+         a.bytes.size() == b.bytes.size() &&
+         (a.bytes.empty() || std::memcmp(a.bytes.data(), b.bytes.data(), a.bytes.size()) == 0);
+}
 
 void describe_overrun(std::span<char> text, const char* action, const char* role, size_t index,
                       ptrdiff_t offset, size_t size) {
@@ -53,10 +60,12 @@ void CallRunner::AttributeList::assign(const std::vector<wire::AttributeView>& v
 
 oc_call CallRunner::prepare() {
   placement_.guard_start = call_->guard_start;
-  input_pointers_.clear();
-  for (const wire::TensorView& view : call_->inputs) {
-    TensorSlot& slot = slot_at(inputs_, input_pointers_.size());
-    input_pointers_.push_back(view.dtype == OC_NO_DTYPE ? nullptr : &slot.load(view, placement_));
+  if (!std::exchange(inputs_loaded_, false)) {
+    input_pointers_.clear();
+    for (const wire::TensorView& view : call_->inputs) {
+      TensorSlot& slot = slot_at(inputs_, input_pointers_.size());
+      input_pointers_.push_back(view.dtype == OC_NO_DTYPE ? nullptr : &slot.load(view, placement_));
+    }
   }
   expected_pointers_.clear();
   for (const wire::TensorView& view : call_->expected) {
@@ -196,6 +205,20 @@ const wire::Result& CallRunner::run(const wire::Call& call) {
   if (result_.status != wire::Status::ok) result_.outputs.clear();
   result_.message = message_;
   return result_;
+}
+
+void CallRunner::run_again(const wire::Call& call, wire::Result& result) {
+  if (result.status == wire::Status::ok) {
+    // They were found unchanged, but for one that the output took the place of.
+    inputs_loaded_ = !call.in_place;
+    run(call);
+    if (result_.status != wire::Status::ok ||
+        !std::ranges::equal(result_.outputs, result.outputs, same_tensor)) {
+      result = result_;
+      return;
+    }
+  }
+  result = {.as_before = true};
 }
 
 }  // namespace opconform::worker

@@ -18,6 +18,9 @@ class CallRunner {
   /// The result's views last until the next call.
   const wire::Result& run(const wire::Call& call);
 
+  /// Repeats the last call, which gave `result`, and puts the new result in its place.
+  void run_again(const wire::Call& call, wire::Result& result);
+
   /// If `address` is in a guard, says whose. Safe in a signal handler.
   void describe_guard_fault(const void* address, std::span<char> text) const;
 
@@ -51,6 +54,7 @@ class CallRunner {
   std::vector<const oc_tensor*> expected_pointers_;
   AttributeList attributes_;
   AttributeList variants_;
+  bool inputs_loaded_ = false;
   bool in_kernel_ = false;
   bool impossible_output_ = false;
   std::string message_;

@@ -1,6 +1,7 @@
 #include "framework/worker/loaded_backend.hpp"
 
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -82,7 +83,8 @@ oc_setup LoadedBackend::make_setup() {
                 owner(setup).declaration_.error = text_or_empty(reason);
                 return OC_FAILED;
               },
-          .worker = this};
+          .worker = this,
+          .fork_workers = [](const oc_setup*) { allow_forking(fork); }};
 }
 
 const char* LoadedBackend::option(const char* key) {

@@ -22,9 +22,19 @@ void run_batch(wire::Channel& channel, size_t size, CallRunner& runner) {
   wire::Reader read(channel.requests.view(size));
   wire::Writer write(channel.replies);
   wire::Call call;
+  wire::Call previous;
+  wire::Result repeat;
+  size_t previous_start = 0;
   while (!read.finished()) {
+    std::swap(call, previous);
     read(call);
-    const wire::Result& result = runner.run(call);
+    if (call.again) {
+      wire::Reader(channel.replies.view(write.size()).subspan(previous_start))(repeat);
+      previous.poison = call.poison;
+      runner.run_again(previous, repeat);
+    }
+    const wire::Result& result = call.again ? repeat : runner.run(call);
+    previous_start = write.size();
     write(result);
     channel.progress().reply_bytes = write.size();
     if (wire::ends_worker(result.status)) break;

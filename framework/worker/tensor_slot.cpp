@@ -85,7 +85,7 @@ const oc_tensor& TensorSlot::load(const wire::TensorView& view, Placement placem
   if (view.misaligned) {
     placement.skew = std::max(placement.alignment, oc_describe_dtype(view.dtype).size);
   }
-  std::ranges::copy(original_, place(original_.size(), placement).begin());
+  std::copy_n(original_.data(), original_.size(), place(original_.size(), placement).data());
   return tensor_;
 }
 

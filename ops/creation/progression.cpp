@@ -1,6 +1,8 @@
 #include "ops/creation/progression.hpp"
 
+#include "framework/core/vectorised.hpp"
 #include "generators/special_values.hpp"
+#include "oracles/block_judge.hpp"
 #include "oracles/summation.hpp"
 
 namespace opconform::ops {
@@ -72,22 +74,48 @@ void expect_floats(const Call& call, Output& output, const Progression& given) {
   const bool flushes = call.allowances().flush_subnormals;
 
   const auto exact_below = static_cast<Real>(given.exact_below(working));
-  for (int64_t i = 0; i < output.size(); ++i) {
-    const auto count = static_cast<Real>(i);
+  const double unit_roundoff = working.unit_roundoff();
+  const double twice_rounded = oracles::accumulated_error(2, unit_roundoff);
+  const double flushed = flushes ? working.min_normal : 0;
+  const auto error_at = [=](Real count) {
     const Real distance = std::abs(count * step);
+    const Real rounding = twice_rounded * distance + unit_roundoff * std::abs(start + count * step);
+    const Real reach = count > 0 ? std::abs(start) + distance : 0;
+    return start_error + count * step_error + (count + 2) * flushed +
+           (reach > exact_below ? rounding : 0);
+  };
+  const auto expect_one = [&](int64_t i) {
+    const auto count = static_cast<Real>(i);
+    if (std::abs(count * step) > working.max && !call.allowances().strict)
+      return output.unspecified();
     const Real ideal = start + count * step;
-    Real error =
-        start_error + count * step_error + (flushes ? (count + 2) * working.min_normal : 0);
-    if (i > 0 && std::abs(start) + distance > exact_below) {
-      error += oracles::accumulated_error(2, working.unit_roundoff()) * distance +
-               working.unit_roundoff() * std::abs(ideal);
-    }
-    const bool overflows = distance > working.max && !call.allowances().strict;
-    output.expect(
-        i, overflows ? Acceptable::anything()
-                     : Acceptable::between(output.format(), ideal, ideal - error, ideal + error));
+    const Real error = error_at(count);
+    output.expect(i, Acceptable::between(output.format(), ideal, ideal - error, ideal + error));
+  };
+  if (!std::is_same_v<Real, double> || std::abs(output.size() * step) > working.max) {
+    for (int64_t i = 0; i < output.size(); ++i) expect_one(i);
+    return;
+  }
+  oracles::BlockJudge judge(output);
+  oracles::Block ideal;
+  oracles::Block errors;
+  for (int64_t done = 0; done < output.size(); done += oracles::block_length) {
+    const auto some = static_cast<int>(std::min(output.size() - done, oracles::block_length));
+    vectorised([=, ideals = ideal.data(), bounds = errors.data()] {
+      for (int i = 0; i < some; ++i) {
+        const Real count = static_cast<Real>(done) + i;
+        ideals[i] = static_cast<double>(start + count * step);
+        bounds[i] = static_cast<double>(error_at(count));
+      }
+    });
+    for (const int i :
+         judge.pass_within(done, std::span(ideal).first(static_cast<size_t>(some)), errors))
+      expect_one(done + i);
   }
 }
+
+/// A fraction of few bits, so that `--where rounds=0` is met by construction.
+Number in_quarters(Number x) { return std::round(4 * x) / 4; }
 
 }  // namespace
 
@@ -139,6 +167,10 @@ Progression draw_progression(Draw& draw, DType dtype, ProgressionNames names) {
   if (names.step)
     progression.step =
         draw.value(names.step, dtype, 1, [&] { return sample_step(random, dtype, mild); });
+  if (const Condition* rounds = draw.where("rounds"); rounds != nullptr && !rounds->admits(1)) {
+    progression.start = in_quarters(progression.start);
+    if (const Number step = in_quarters(progression.step); step != 0) progression.step = step;
+  }
   if (progression.step == 0 || !progression.finite()) throw generators::Rejected();
   progression.end = place_end(draw, dtype, progression, length);
   const bool end_is_asked = draw.where(names.end) != nullptr;

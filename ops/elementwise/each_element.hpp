@@ -2,9 +2,10 @@
 // broadcast; with only one, the rule's second operand is 0.
 #pragma once
 
+#include "framework/core/vectorised.hpp"
 #include "ops/elementwise/passed_before.hpp"
 #include "ops/vocabulary.hpp"
-#include "oracles/block_reader.hpp"
+#include "oracles/block_judge.hpp"
 
 namespace opconform::ops {
 
@@ -60,7 +61,43 @@ void expect_floats(const Call& call, Output& output, auto rule) {
   });
 }
 
-/// The same, for a rule that takes longer than a look-up.
+/// The same, where `pass(judge, first, a, b, scratch)` can pass most of a block at once, and
+/// returns the places that are left.
+void expect_floats(const Call& call, Output& output, auto rule, auto pass) {
+  oracles::BlockReader<double> first(call.input(0), output.shape());
+  oracles::BlockReader<double> second(second_operand(call), output.shape());
+  oracles::BlockJudge judge(output);
+  oracles::Block scratch;
+  for (int64_t done = 0; done < output.size(); done += oracles::block_length) {
+    const int64_t count = std::min(output.size() - done, oracles::block_length);
+    const double* a = first.next(count);
+    const double* b = second.next(count);
+    for (const int i :
+         pass(judge, done, a, b, std::span(scratch).first(static_cast<size_t>(count)))) {
+      const auto expected = rule(a[i], b[i]);
+      if (!output.settles(output.got().real(done + i), expected))
+        expect_unsettled(call, output, done + i, a[i], b[i], rule, expected);
+    }
+  }
+}
+
+/// The result is `exact(a, b)`, correctly rounded.
+void expect_rounded(const Call& call, Output& output, auto exact) {
+  expect_floats(
+      call, output,
+      [&](double a, double b) {
+        return oracles::Near<double>{output.format().nearest(exact(a, b))};
+      },
+      [&](oracles::BlockJudge& judge, int64_t first, const double* a, const double* b,
+          std::span<double> results) {
+        vectorised([=] {
+          for (size_t i = 0; i < results.size(); ++i) results[i] = exact(a[i], b[i]);
+        });
+        return judge.pass_rounded(first, results);
+      });
+}
+
+/// As `expect_floats`, for a rule that takes longer than a look-up.
 void expect_costly_floats(const Call& call, Output& output, auto rule) {
   PassedBefore passed(output.size());
   for_each_element<double, double>(call, output, [&](int64_t i, double a, double b, double got) {

@@ -3,8 +3,24 @@
 #include <fmt/format.h>
 
 #include "ops/elementwise/pointwise.hpp"
+#include "oracles/vector_math.hpp"
 
 namespace opconform::ops {
+namespace {
+
+/// Where Annex F may fix the result, an estimate will not do.
+void set_aside_special(const double* x, std::span<double> estimates) {
+  vectorised([=] {
+    for (size_t i = 0; i < estimates.size(); ++i) {
+      const double magnitude = std::abs(x[i]);
+      double estimate = magnitude == 0 ? infinity : estimates[i];
+      estimate = magnitude == infinity ? infinity : estimate;
+      estimates[i] = x[i] == 1 ? infinity : estimate;
+    }
+  });
+}
+
+}  // namespace
 
 Marks propagate_elementwise(const Call& call, const std::vector<Marks>& inputs) {
   const Shape shape = call.spec().signature(call).outputs[0].shape;
@@ -42,16 +58,26 @@ std::string ulp_verdict(const oracles::UlpLimit& limit) {
 
 OpSpec elementary(OpSpec spec, Elementary function) {
   spec.verdict = ulp_verdict(function.limit);
-  spec.reference = [real = function.real, limit = function.limit](const Call& call,
-                                                                  Outputs outputs) {
+  spec.reference = [real = function.real, limit = function.limit,
+                    in_vectors = oracles::vector_function(spec.name)](const Call& call,
+                                                                      Outputs outputs) {
     const double ulps = limit.of(outputs[0].dtype());
     oracles::with_wider_type(outputs[0].dtype(), [&]<class Real>() {
-      expect_costly_floats(call, outputs[0], [&](double x, double /*none*/) {
+      const auto rule = [&](double x, double /*none*/) {
         const Real exact = real(Real{x});
         const bool special = x == 0 || std::isinf(x) || (x == 1 && exact == 0);
         // Annex F names multiples of pi too, which no float holds.
         return oracles::Near<Real>{exact, special && exact == std::trunc(exact) ? 0 : ulps};
-      });
+      };
+      if (!std::is_same_v<Real, double> || in_vectors == nullptr || ulps == 0)
+        return expect_costly_floats(call, outputs[0], rule);
+      expect_floats(call, outputs[0], rule,
+                    [&](oracles::BlockJudge& judge, int64_t first, const double* x,
+                        const double* /*none*/, std::span<double> estimates) {
+                      in_vectors(x, estimates.data(), estimates.size());
+                      set_aside_special(x, estimates);
+                      return judge.pass_near(first, estimates, ulps);
+                    });
     });
   };
   return unary(std::move(spec), std::move(function.thresholds), function.mostly_positive);

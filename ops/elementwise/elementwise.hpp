@@ -27,7 +27,8 @@ struct Elementary {
 /// What passes under a limit, in words.
 std::string ulp_verdict(const oracles::UlpLimit& limit);
 
-/// Completes the spec of a function of one float that is held to a limit in ULP.
+/// Completes the spec of a function of one float that is held to a limit in ULP. One that is named
+/// like a function of the C library must be that function.
 OpSpec elementary(OpSpec spec, Elementary function);
 
 /// `OpSpec::propagate` for inputs that broadcast to the output.

@@ -35,9 +35,7 @@ OpSpec arithmetic(OpSpec spec, auto real, auto integer, bool divides = false) {
     if (is_integral(outputs[0].dtype())) return expect_integers(call, outputs[0], integer);
     // Rounding twice is harmless for these operations, since a double has over twice the digits of
     // every narrower dtype; for float64 the one rounding is the hardware's.
-    expect_floats(call, outputs[0], [real, format = outputs[0].format()](double a, double b) {
-      return oracles::Near<double>{format.nearest(real(a, b))};
-    });
+    expect_rounded(call, outputs[0], real);
   };
   return binary(std::move(spec), divides);
 }

@@ -1,4 +1,5 @@
 #include <numeric>
+#include <utility>
 
 #include "ops/movement/padding.hpp"
 
@@ -62,6 +63,13 @@ Number fewest_kept(const Call& call) {
   return fewest;
 }
 
+Number first_padded(const Call& call) {
+  const PaddedAxes axes = read_axes(call);
+  return std::ranges::find_if(
+             axes, [](const PaddedAxis& axis) { return axis.before != 0 || axis.after != 0; }) -
+         axes.begin();
+}
+
 void draw_pad(Draw& draw) {
   const Shape shape = draw.shape();
   const int rank = static_cast<int>(shape.size());
@@ -76,8 +84,11 @@ void draw_pad(Draw& draw) {
   const bool reflects_once = mode == "reflect" && !draw.chance("reflects_again", 0.25);
   PaddedAxes axes = unpadded(shape);
   std::vector<int64_t> pads(2 * listed.size());
+  const Condition* first = draw.where("first_padded");
+  const int64_t unpadded_axes = first ? draw.integer("first_padded", 0, rank, [] { return 0; }) : 0;
   for (size_t i = 0; i < listed.size(); ++i) {
     const size_t axis = *oracles::resolve_axis(listed[i], rank);
+    if (std::cmp_less(axis, unpadded_axes)) continue;
     const bool nothing_to_copy =
         mode != "constant" && shape[axis] == 0 && !draw.backend_validates();
     draw_widths(draw, axes, axis,
@@ -142,8 +153,11 @@ void add_pad(Catalog& catalog) {
                 {"C3", "each axis lies in [-rank, rank)", break_axis_range},
                 {"C4", "no axis is listed twice"},
                 {"C5", "no extent of the output is negative", break_crop}};
-  spec.features = {overhang_feature(read_axes),
-                   {"kept", "the fewest elements that an axis keeps after cropping", fewest_kept}};
+  spec.features = {
+      overhang_feature(read_axes),
+      {"kept", "the fewest elements that an axis keeps after cropping", fewest_kept},
+      {"first_padded", "the first axis with a pad or a crop; the rank if there is none",
+       first_padded}};
   spec.draw = draw_pad;
   spec.signature = pad_signature;
   spec.reference = [](const Call& call, Outputs outputs) {

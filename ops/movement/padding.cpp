@@ -89,6 +89,13 @@ void draw_widths(Draw& draw, PaddedAxes& axes, size_t axis, int64_t most) {
         static_cast<int64_t>(growth * static_cast<double>(std::max<int64_t>(padded.padded(), 1)));
     return std::min(sample_width(draw.random(), padded.extent, 0.08), room);
   };
+  if (const Condition* overhang = draw.where("overhang"); overhang && !overhang->ranges.empty()) {
+    const Number most_past = std::ranges::max(overhang->ranges, {}, &Range::high).high;
+    if (most_past < max_elements)
+      most = std::clamp<int64_t>(
+          padded.extent + static_cast<int64_t>(std::max<Number>(most_past, -max_elements)), 0,
+          most);
+  }
   const int key_axis = static_cast<int>(axis);
   padded.before = draw.integer({"pads", key_axis, 0}, -padded.extent, most, sample);
   padded.after = draw.integer({"pads", key_axis, 1}, -padded.padded(), most, sample);

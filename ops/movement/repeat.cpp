@@ -69,8 +69,7 @@ void draw_tile(Draw& draw) {
   for (int64_t turn = 0; turn < rank; ++turn) {
     const auto axis = static_cast<size_t>((first + turn) % rank);
     int64_t planned = random.chance(share) ? sample_count(random, room_to_grow(shape, tiled)) : 1;
-    if (const Condition* asked = draw.where("repeats"))
-      planned = static_cast<int64_t>(draw.narrow(*asked, {0, max_elements}, DType::int64, planned));
+    if (const Condition* asked = draw.where("repeats")) planned = draw.narrow(*asked, planned);
     repeats[axis] = draw.extent({"repeats", static_cast<int>(axis)}, 0, planned);
     tiled[axis] = element_count({shape[axis], repeats[axis]});
   }

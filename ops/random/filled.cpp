@@ -25,6 +25,9 @@ OpSpec like_an_input(OpSpec spec) {
   spec.summary += ", in the shape of the input";
   spec.inputs = {InputSpec::selector("input")};
   spec.attributes.push_back({"dtype", "float32", {}, optional});
+  spec.features.push_back(
+      {"converts", "1 if the output's dtype is not the input's, else 0",
+       [](const Call& call) { return filled_output(call).dtype != call.input(0).dtype(); }});
   spec.draw = [draw_law = std::move(spec.draw)](Draw& draw) {
     const DType dtype = draw.chance("converts", 0.4)
                             ? draw.dtype_among("input_dtype", dtypes::movable())

@@ -66,7 +66,7 @@ int64_t sample_sample_size(Draw& draw, const Shape& shape) {
   }
   const Condition* wanted = draw.where("sample_size");
   if (wanted == nullptr) return size;
-  return static_cast<int64_t>(draw.narrow(*wanted, {0, max_elements}, DType::int64, size));
+  return draw.narrow(*wanted, size);
 }
 
 void draw_multinomial(Draw& draw) {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "ops/reduction/slices.hpp"
 #include "oracles/summation.hpp"
 
 namespace opconform::ops {
 
-/// What a sum adds up, of each element.
-enum class Summand : uint8_t { value, magnitude, square };
+using oracles::Summand;
 
 /// The elements of a tensor as the terms of sums.
 class Summands {
@@ -31,6 +31,27 @@ class Summands {
     oracles::Terms<Real> terms;
     offsets([&](int64_t i) { add(terms, i); });
     return terms;
+  }
+
+  /// Of every slice at once; nothing where they must be added one at a time.
+  std::optional<oracles::PlainSums> plain_sums(const oracles::Slices& slices) const;
+  /// Of any one slice.
+  oracles::Terms<double> terms_of(const oracles::Slices& slices, int64_t slice) const;
+
+  /// Calls `visit(slice, terms)` for each slice in turn.
+  template <class Real>
+  void for_each_sum(const oracles::Slices& slices, auto visit) const {
+    if constexpr (std::is_same_v<Real, double>) {
+      if (const auto sums = plain_sums(slices)) {
+        for (int64_t slice = 0; slice < std::ssize(sums->sum); ++slice) {
+          const auto plain = plain_terms(*sums, slice);
+          visit(slice, plain ? *plain : terms_of(slices, slice));
+        }
+        return;
+      }
+    }
+    for_each_slice(slices,
+                   [&](int64_t slice, auto offsets) { visit(slice, terms<Real>(offsets)); });
   }
 
  private:

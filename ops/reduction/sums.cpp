@@ -10,6 +10,10 @@ namespace {
 template <Summand Of>
 void expect_sums(const Call& call, const Slices& slices, Output& output) {
   const Summands summands(call.input(0), Of, call.allowances());
+  if (const auto sums = summands.plain_sums(slices)) {
+    return summands.bound().expect(output, 0, *sums,
+                                   [&](int64_t slice) { return summands.terms_of(slices, slice); });
+  }
   oracles::with_wider_type(output.dtype(), [&]<class Real>() {
     for_each_slice(slices, [&](int64_t slice, auto offsets) {
       summands.bound().expect(output, slice, summands.terms<Real>(offsets));
@@ -31,9 +35,8 @@ void expect_of_sums(const Call& call, const Slices& slices, Output& output, Summ
   }
   oracles::with_wider_type(output.dtype(), [&]<class Real>() {
     const oracles::Formula<Real> math(output.dtype(), call.allowances());
-    for_each_slice(slices, [&](int64_t slice, auto offsets) {
-      math.expect(output, slice,
-                  real(math, math.sum(summands.bound(), summands.terms<Real>(offsets))));
+    summands.for_each_sum<Real>(slices, [&](int64_t slice, const oracles::Terms<Real>& terms) {
+      math.expect(output, slice, real(math, math.sum(summands.bound(), terms)));
     });
   });
 }

@@ -225,8 +225,7 @@ ConvolutionShapes draw_convolution(Draw& draw, Sliding sliding) {
       std::max<int64_t>(channels, 1) * std::max<int64_t>(work_for_each / 32, 1);
   int64_t maps = sample_maps(draw.random(), std::min(work_for_each / taps, by_output),
                              channels == 1 && groups > 1);
-  if (const Condition* condition = draw.where("maps"))
-    maps = static_cast<int64_t>(draw.narrow(*condition, {0, max_elements}, DType::int64, maps));
+  if (const Condition* condition = draw.where("maps")) maps = draw.narrow(*condition, maps);
   maps = draw.extent("maps", 0, maps);
   Shape w = sliding == Sliding::transposed ? Shape{x[1], maps} : Shape{groups * maps, channels};
   w.insert(w.end(), kernel.begin(), kernel.end());

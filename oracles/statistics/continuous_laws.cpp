@@ -3,6 +3,9 @@
 #include <numbers>
 #include <numeric>
 
+#include "framework/core/vectorised.hpp"
+#include "oracles/block_reader.hpp"
+
 namespace opconform::oracles::statistics {
 namespace {
 
@@ -28,10 +31,16 @@ double flushed(const FloatFormat& format, const Allowances& allowances) {
 }
 
 void read_reals(const Tensor& output, Draws& draws, auto share_below) {
-  for (size_t i = 0; i < draws.places.size(); ++i) {
-    const double value = output.real(static_cast<int64_t>(i));
-    draws.places[i] = to_place(share_below(value));
-    draws.values[i] = std::bit_cast<uint64_t>(value);
+  BlockReader<double> reader(output, output.shape());
+  for (int64_t done = 0; done < output.size(); done += block_length) {
+    const int64_t count = std::min(output.size() - done, block_length);
+    vectorised([=, values = reader.next(count), places = draws.places.data() + done,
+                bits = draws.values.data() + done] {
+      for (int64_t i = 0; i < count; ++i) {
+        places[i] = to_place(share_below(values[i]));
+        bits[i] = std::bit_cast<uint64_t>(values[i]);
+      }
+    });
   }
 }
 
@@ -66,7 +75,7 @@ UniformLaw::UniformLaw(double low, double high, DType dtype, const Allowances& a
 }
 
 void UniformLaw::read(const Tensor& output, Random& /*jitter*/, Draws& draws) const {
-  read_reals(output, draws, [&](double value) { return share_below(value); });
+  read_reals(output, draws, [*this](double value) { return share_below(value); });
 }
 
 Chance UniformLaw::below(double edge) const {

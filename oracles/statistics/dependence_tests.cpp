@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "framework/core/vectorised.hpp"
 #include "oracles/statistics/battery.hpp"
 
 namespace opconform::oracles::statistics {
@@ -70,13 +71,15 @@ constexpr Test distinct_values{
 int64_t equal_bits(std::span<const uint64_t> bits, std::span<const uint64_t> other, size_t offset,
                    size_t count) {
   const size_t shift = offset % 64;
-  const auto differing = [&](size_t word) {
+  const auto differing = [=](size_t word) {
     const size_t at = offset / 64 + word;
     return bits[word] ^ (other[at] >> shift | other[at + 1] << 1 << (63 - shift));
   };
-  int64_t unequal = std::popcount(differing(count / 64) & ((uint64_t{1} << count % 64) - 1));
-  for (size_t word = 0; word < count / 64; ++word) unequal += std::popcount(differing(word));
-  return static_cast<int64_t>(count) - unequal;
+  return vectorised([=] {
+    int64_t unequal = std::popcount(differing(count / 64) & ((uint64_t{1} << count % 64) - 1));
+    for (size_t word = 0; word < count / 64; ++word) unequal += std::popcount(differing(word));
+    return static_cast<int64_t>(count) - unequal;
+  });
 }
 
 /// Where the first 64 values come again; 0 if they never do.

@@ -20,8 +20,11 @@ using Place = uint32_t;
 
 /// Rounds down, and brings in what lies outside [0, 1); NaN goes to 0.
 inline Place to_place(double fraction) {
-  return static_cast<Place>(
-      static_cast<int64_t>(std::min(std::max(0.0, fraction * 0x1p32), 0x1p32 - 1)));
+  double scaled = fraction * 0x1p32;
+  scaled = scaled > 0 ? scaled : 0;
+  scaled = scaled < 0x1p32 - 1 ? scaled : 0x1p32 - 1;
+  // By way of a signed integer, which vectors can convert to.
+  return static_cast<Place>(static_cast<int32_t>(std::floor(scaled) - 0x1p31)) ^ Place { 1 } << 31;
 }
 
 /// One output, as its law reads it.

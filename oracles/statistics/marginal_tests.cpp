@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "framework/core/vectorised.hpp"
 #include "oracles/statistics/battery.hpp"
 
 namespace opconform::oracles::statistics {
@@ -26,8 +27,11 @@ Chance tail_chance(const Law& law, bool upper, double share) {
 }
 
 int64_t places_below(std::span<const Place> places, double edge) {
-  return std::ranges::count_if(places,
-                               [limit = to_place(edge)](Place each) { return each < limit; });
+  return vectorised([places, limit = to_place(edge)] {
+    int64_t count = 0;
+    for (const Place each : places) count += each < limit ? 1 : 0;
+    return count;
+  });
 }
 
 constexpr Test own_tallies{

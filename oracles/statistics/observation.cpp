@@ -1,6 +1,9 @@
 #include "oracles/statistics/observation.hpp"
 
 #include <numeric>
+#include <utility>
+
+#include "framework/core/vectorised.hpp"
 
 namespace opconform::oracles::statistics {
 namespace {
@@ -8,13 +11,15 @@ namespace {
 template <class T>
 std::vector<uint64_t> pack(const std::vector<T>& items, auto bit_of) {
   std::vector<uint64_t> words(items.size() / 64 + 2);
-  for (size_t start = 0; start < items.size(); start += 64) {
-    uint64_t word = 0;
-    for (size_t i = std::min(start + 64, items.size()); i > start; --i) {
-      word = word << 1 | bit_of(items[i - 1]);
+  vectorised([&] {
+    for (size_t start = 0; start < items.size(); start += 32) {
+      const auto count = static_cast<uint32_t>(std::min<size_t>(items.size() - start, 32));
+      uint32_t half = 0;
+      for (uint32_t i = 0; i < count; ++i)
+        half |= static_cast<uint32_t>(bit_of((items.data() + start)[i])) << i;
+      words[start / 64] |= uint64_t{half} << start % 64;
     }
-    words[start / 64] = word;
-  }
+  });
   return words;
 }
 
@@ -54,11 +59,21 @@ std::span<const Chance> Observation::edge_chances() {
 int64_t Observation::in_tail(bool upper, int depth) {
   if (!tails_) {
     auto& tails = tails_.emplace();
+    // The bins have counted all but the deepest tails already.
+    const auto below = below_edges();
+    const int binned = std::countr_zero(below.size() - 1);
     for (const Place place : draws_.places) {
       const Place side = place >> 31;
-      ++tails[side][static_cast<size_t>(std::countl_zero(place ^ (0 - side)))];
+      const Place inward = place ^ (0 - side);
+      if (inward >> (31 - binned) == 0)
+        ++tails[side][static_cast<size_t>(std::countl_zero(inward))];
     }
     for (auto& tail : tails) std::partial_sum(tail.rbegin(), tail.rend(), tail.rbegin());
+    for (size_t shallow = 0; std::cmp_less_equal(shallow, binned); ++shallow) {
+      const size_t bins_in_tail = (below.size() - 1) >> shallow;
+      tails[0][shallow] = below[bins_in_tail];
+      tails[1][shallow] = size() - below[below.size() - 1 - bins_in_tail];
+    }
   }
   return (*tails_)[upper ? 1 : 0][static_cast<size_t>(depth)];
 }

@@ -64,7 +64,16 @@ def time_ours(program: Path, argument: str, op: str, size: str) -> Cost:
     wanted = domain(backend, op, size)
     cases = HEAVY[op] if size == "medium" and op in HEAVY else OUR_CASES[size]
     cases //= len(wanted.dtypes.split(","))
-    command = [str(program), "run", "--backend", argument, "--op", op, "--dtype", wanted.dtypes]
+    command = [
+        str(program),
+        "run",
+        "--backend",
+        argument,
+        "--op",
+        wanted.op,
+        "--dtype",
+        wanted.dtypes,
+    ]
     command += ["--known", str(HERE.parents[1] / "backends" / backend / "known.json")]
     command += ["--jobs", "1", "--where", *wanted.where]
     short = max(cases // 20, 2)

@@ -10,11 +10,20 @@ SIZES = ("small", "medium", "large")
 ROUTES = {
     "onnxruntime": {
         "opset=21": OPS,
-        "dimensions=dynamic": ("pad", "arange", "add", "exp", "reduce_sum", "matmul"),
+        "dimensions=dynamic": OPS,
         "parameters=input": ("pad", "arange", "add", "reduce_sum", "matmul"),
         "omitted=left_off": ("pad", "reduce_sum"),
+        # ONNX makes the seed an attribute, so the peer draws on from one stream.
+        "seed=omitted": ("uniform",),
+        "converts=0": ("uniform",),
+        "values=0": ("uniform",),
     },
-    "torch": {"layout=contiguous": OPS, "in_place=0": OPS, "operand=tensor": ("add",)},
+    "torch": {
+        "layout=contiguous": OPS,
+        "in_place=0": OPS,
+        "operand=tensor": ("add",),
+        "seed=given": ("uniform",),
+    },
 }
 TENSORS = {
     "small": "rank=0..5 elements=1..256",
@@ -32,20 +41,20 @@ MATRIX_EXTENTS = {"small": "1..11", "medium": "4..8", "large": "256"}
 
 @dataclass(frozen=True)
 class Domain:
+    op: str
     dtypes: str
     where: list[str]
 
 
 def conditions(op: str, size: str) -> str:
     if op == "arange":
-        return f"elements={LENGTHS[size]} start=-400..400 delta=-8..8 stash_type=omitted"
+        return f"elements={LENGTHS[size]} start=-100..100 delta=-2..2 rounds=0"
     if op == "uniform":
         shape = "shape=1000x784" if size == "medium" else TENSORS[size]
-        # ONNX makes the seed an attribute, so the peer draws on from one stream too.
-        return f"{shape} low=-5 high=10 seed=omitted"
+        return f"{shape} low=-5 high=10"
     tensor = TENSORS[size]
     own = {
-        "pad": f"{PADDED[size]} pads=0..4 axes=omitted overhang=..0",
+        "pad": f"{PADDED[size]} pads=0..4 axes=omitted overhang=..0 first_padded=2..",
         "add": f"{tensor} broadcast=0",
         "exp": tensor,
         "reduce_sum": f"{tensor.replace('rank=0', 'rank=1')} reduced_axes=1 keepdims=0",
@@ -59,4 +68,6 @@ def domain(backend: str, op: str, size: str) -> Domain:
     if size == "medium" and op in ("add", "arange"):
         dtypes += ",float64,int32,int64" + (",float16" if op == "add" else "")
     route = [condition for condition, ops in ROUTES[backend].items() if op in ops]
-    return Domain(dtypes, conditions(op, size).split() + route)
+    # The peer, too, gives ONNX Runtime the shape as an input, so that one session serves.
+    name = "uniform_like" if (backend, op) == ("onnxruntime", "uniform") else op
+    return Domain(name, dtypes, conditions(op, size).split() + route)

@@ -165,6 +165,9 @@ typedef struct oc_setup {
   /* Copies the reason why the backend cannot start, and returns OC_FAILED. */
   oc_status (*fail)(const struct oc_setup* setup, const char* reason);
   void* worker; /* Private. */
+  /* Lets every worker be a fork of this process as it is once loaded, which makes crashes quick to
+   * shrink. For a library that holds no device context; ignored if loading has started a thread. */
+  void (*fork_workers)(const struct oc_setup* setup);
 } oc_setup;
 
 /* The one symbol that a backend defines. It is called once in each worker. */
