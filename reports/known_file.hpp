@@ -9,8 +9,10 @@ namespace opconform::reports {
 /// Throws InputError.
 std::vector<KnownRule> read_known_file(const std::filesystem::path& path);
 
-/// Puts rules at the end of the file's list, and makes the file if there is none. Every byte that
-/// was there stays. Throws InputError, and then has changed nothing.
+/// The text of a known file, with rules at the end of its list. Every byte that was there stays.
+std::string with_rules_added(std::string text, const std::vector<KnownRule>& rules);
+
+/// Does that to a file, or makes one. Throws InputError, and then has changed nothing.
 void add_known_rules(const std::filesystem::path& path, const std::vector<KnownRule>& rules);
 
 /// The table of op and dtype pairs that a run must judge. Throws InputError.

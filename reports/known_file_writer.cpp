@@ -77,25 +77,27 @@ std::string rule_text(const KnownRule& rule, const std::string& newline) {
 
 }  // namespace
 
+std::string with_rules_added(std::string text, const std::vector<KnownRule>& rules) {
+  if (rules.empty()) return text;
+  const std::string newline = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+  std::vector<std::string> texts;
+  texts.reserve(rules.size());
+  for (const KnownRule& rule : rules) texts.push_back(rule_text(rule, newline));
+  const ListEnd end = find_end_of_rules(text);
+  const bool needs_comma = end.last.text == "}";
+  const size_t after_last = end.last.end();
+  // After any comments on the last rule, so that they stay beside it.
+  const size_t place = text.find_last_not_of(" \t\r\n", end.bracket - 1) + 1;
+  text.insert(place, fmt::to_string(fmt::join(texts, ",")));
+  return needs_comma ? text.insert(after_last, ",") : text;
+}
+
 void add_known_rules(const fs::path& path, const std::vector<KnownRule>& rules) {
   const bool exists = fs::exists(path);
   if (exists) read_known_file(path);
-  std::string text = exists ? read_file(path) : "{\n  \"format\": 1,\n  \"rules\": [\n  ]\n}\n";
-  if (!rules.empty()) {
-    const std::string newline = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-    std::vector<std::string> texts;
-    texts.reserve(rules.size());
-    for (const KnownRule& rule : rules) texts.push_back(rule_text(rule, newline));
-    const ListEnd end = find_end_of_rules(text);
-    const bool needs_comma = end.last.text == "}";
-    const size_t after_last = end.last.end();
-    // After any comments on the last rule, so that they stay beside it.
-    const size_t place = text.find_last_not_of(" \t\r\n", end.bracket - 1) + 1;
-    text.insert(place, fmt::to_string(fmt::join(texts, ",")));
-    if (needs_comma) text.insert(after_last, ",");
-  } else if (exists) {
-    return;
-  }
+  if (exists && rules.empty()) return;
+  const std::string text = with_rules_added(
+      exists ? read_file(path) : "{\n  \"format\": 1,\n  \"rules\": [\n  ]\n}\n", rules);
   // A link stays a link.
   const fs::path target = fs::weakly_canonical(fs::absolute(path));
   prepare_folder(target.parent_path());

@@ -50,12 +50,16 @@ int64_t measure_memory() {
   return bytes;
 }
 
-}  // namespace
-
-int64_t usable_memory() {
-  static const int64_t bytes = measure_memory();
+int64_t& known_memory() {
+  static int64_t bytes = measure_memory();
   return bytes;
 }
+
+}  // namespace
+
+int64_t usable_memory() { return known_memory(); }
+
+void limit_usable_memory(int64_t bytes) { known_memory() = std::min(known_memory(), bytes); }
 
 int64_t elements_that_fit(DType dtype, int64_t jobs) {
   // A case is held about this many times over: by the judge, on the wire and in the worker.

@@ -7,6 +7,8 @@ namespace opconform {
 
 /// In bytes: the machine's memory, or less under a control group or `ulimit`.
 int64_t usable_memory();
+/// Lowers it further.
+void limit_usable_memory(int64_t bytes);
 
 /// The largest tensor that this process can put through `jobs` workers at once.
 int64_t elements_that_fit(DType dtype, int64_t jobs = 1);
