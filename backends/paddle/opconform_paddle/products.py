@@ -27,6 +27,8 @@ def gemm(
 
 
 def einsum(graph: Graph, *operands: Array, equation: str) -> Tensor:
+    if equation != equation.lower():
+        raise NotImplementedError("to Paddle a capital is the same label as its small letter")
     return paddle.einsum(equation, *map(graph.tensor, operands))
 
 
