@@ -7,6 +7,7 @@
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/conclude.hpp"
 #include "framework/engine/interruption.hpp"
+#include "framework/engine/overruns.hpp"
 #include "framework/engine/search.hpp"
 #include "framework/engine/sequence.hpp"
 #include "framework/engine/worker_executor.hpp"
@@ -73,7 +74,7 @@ void replay_one(Report& report, const spec::Catalog& catalog, const SavedCase& s
   }
   Verdict verdict{.unsupported = adapt(call, assessment, cell)};
   if (!verdict.unsupported) {
-    executor.select(*cell.support);
+    executor.select(*cell.support, known_overruns(cell));
     verdict = saved.history.empty()
                   ? Examiner(executor, spec, cell.allowances).examine(call, assessment)
                   : examine_with_history(catalog, saved.history, {cell, call}, policy);

@@ -9,6 +9,7 @@
 #include "framework/engine/history.hpp"
 #include "framework/engine/jobs.hpp"
 #include "framework/engine/merge.hpp"
+#include "framework/engine/overruns.hpp"
 #include "framework/engine/region_union.hpp"
 #include "framework/engine/search.hpp"
 #include "framework/engine/worker_executor.hpp"
@@ -61,7 +62,7 @@ class KeptExecutor {
       executor_.emplace(cell.backend);
       trail_ = {};
     }
-    executor_->select(*cell.support);
+    executor_->select(*cell.support, known_overruns(cell));
     return *executor_;
   }
 

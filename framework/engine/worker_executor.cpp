@@ -137,6 +137,17 @@ Reply WorkerExecutor::bury(Event event) {
 }
 
 std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
+  if (!spoils_) return run_batch(requests);
+  auto last =
+      std::ranges::find_if(requests, [&](const Request& each) { return spoils_(each.call); });
+  if (last == requests.end()) return run_batch(requests);
+  if (last + 1 != requests.end() && last[1].again) ++last;
+  std::vector<Reply> replies = run_batch({requests.begin(), last + 1});
+  worker_.reset();
+  return replies;
+}
+
+std::vector<Reply> WorkerExecutor::run_batch(std::span<const Request> requests) {
   if (!worker_) worker_ = backend_.fresh_worker();
   wire::Channel& channel = worker_->channel();
   wire::Writer write(channel.requests);

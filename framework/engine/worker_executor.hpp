@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "framework/engine/backend.hpp"
 #include "framework/engine/executor.hpp"
 
@@ -8,15 +10,21 @@ namespace opconform::engine {
 /// Sends batches to one worker of a backend, and replaces the worker when it dies.
 class WorkerExecutor final : public Executor {
  public:
+  using Spoils = std::function<bool(const Case&)>;
+
   explicit WorkerExecutor(const Backend& backend) : backend_(backend) {}
 
   const Backend& backend() const { return backend_; }
-  /// Later requests are for this op.
-  void select(const OpSupport& op) { op_ = &op; }
+  /// Later requests are for this op. The worker is replaced after each call that `spoils` it.
+  void select(const OpSupport& op, Spoils spoils = {}) {
+    op_ = &op;
+    spoils_ = std::move(spoils);
+  }
 
   std::vector<Reply> run(std::span<const Request> requests) override;
 
  private:
+  std::vector<Reply> run_batch(std::span<const Request> requests);
   void encode(const Request& request);
 
   TimeLimit short_limit(uint64_t slowest_nanoseconds) const;
@@ -24,6 +32,7 @@ class WorkerExecutor final : public Executor {
 
   const Backend& backend_;
   const OpSupport* op_ = nullptr;
+  Spoils spoils_;
 
   std::unique_ptr<WorkerProcess> worker_;
   wire::Call call_;

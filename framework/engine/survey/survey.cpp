@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "framework/engine/ledger.hpp"
+#include "framework/engine/overruns.hpp"
 #include "framework/engine/steering.hpp"
 #include "framework/engine/survey/consolidate.hpp"
 #include "framework/engine/survey/sampler.hpp"
@@ -31,7 +32,7 @@ class Survey {
         sampler_(cell, round_ / 2),
         steering_(cell.backend.starts_quickly()),
         deadly_left_(cell.backend.starts_quickly() ? 16 : 3) {
-    executor_.select(*cell.support);
+    executor_.select(*cell.support, known_overruns(cell));
   }
 
   std::vector<Finding> run() {
