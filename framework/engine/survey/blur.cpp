@@ -1,8 +1,9 @@
 #include "framework/engine/survey/blur.hpp"
 
+#include <set>
+
 #include "framework/engine/region_union.hpp"
 #include "framework/engine/symptom.hpp"
-#include "framework/spec/features.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -20,22 +21,19 @@ bool are_alike(const Finding& left, const Finding& right) {
          info(left.dtype).category == info(right.dtype).category;
 }
 
-/// A clean edge is believed until two other ranges of its dtype overlap it.
+/// A range with a clean edge is believed until three others turn up in its dtype. They then move
+/// with some parameter, as the values that overflow do with a scale.
 bool is_patch(const spec::OpSpec& spec, const Finding& finding,
               const std::vector<Specimen>& specimens) {
-  const Condition* own = ordinary_values(spec, finding);
-  if (own == nullptr) return false;
-  const auto has_values_of = [&](const Condition& values, const Finding& other) {
-    return holds(values, spec::Quantifier::some, spec::Call(spec, other.smallest), {});
-  };
-  const auto overlaps = [&](const Specimen& each) {
-    const Finding& other = each.finding;
+  if (ordinary_values(spec, finding) == nullptr) return false;
+  std::set<std::string> ranges;
+  for (const auto& [other, row] : specimens) {
     const Condition* values = ordinary_values(spec, other);
-    return values != nullptr && *values != *own && other.sharp && other.dtype == finding.dtype &&
-           are_alike(other, finding) &&
-           (has_values_of(*own, other) || has_values_of(*values, finding));
-  };
-  return !finding.sharp || std::ranges::count_if(specimens, overlaps) >= 2;
+    if (values != nullptr && other.sharp && other.dtype == finding.dtype &&
+        are_alike(other, finding))
+      ranges.insert(values->text);
+  }
+  return !finding.sharp || ranges.size() > 3;
 }
 
 }  // namespace
