@@ -110,13 +110,13 @@ bool values_agree(const Profile& outer, const Profile& inner) {
   return outer.has_the_values_of(inner) || (apart && outer.kind() != Kind::inaccurate);
 }
 
-/// Whether every call around `inner` passed, on features that do not bound `outer`, whose case is
-/// elsewhere. Then `outer` spans several faults, as where all empty tensors of one dtype fail.
-/// A crash gets too few trials to be sure of that.
+/// Whether nearly every call around `inner` passed, on features that do not bound `outer`, whose
+/// case is elsewhere. Then `outer` spans several faults, as where all empty tensors of one dtype
+/// fail. A crash gets too few trials to be sure of that.
 bool stands_apart(const Profile& inner, const Profile& outer) {
   const Finding& finding = inner.finding;
   return !is_deadly(inner.kind()) && finding.sharp && finding.outside.tried > 0 &&
-         finding.outside.failed == 0 && inner.needs == Needs::any_values &&
+         finding.outside.rate() < 0.05 && inner.needs == Needs::any_values &&
          inner.kind() == outer.kind() && !inner.has_the_shape_of(outer) &&
          features_of(inner.structure) != features_of(outer.structure);
 }

@@ -188,7 +188,7 @@ FailingValues trace_magnitudes(DType dtype, Number failing, const ValueProbe& fa
   const bool of_bits = is_integral(dtype) && start >= 256 && !sliver && run.high.passing &&
                        run.high.failing < 4 * run.low.failing;
   // Every value of a narrow dtype is a tie of some other.
-  const bool among_ties = is_tie(start) && info(dtype).bits > 16 && !near_miss;
+  const bool among_ties = is_tie(start) && info(dtype).bits > 16 && !near_miss && run.high.passing;
   const bool lone = sliver && !own.is_landmark(start);
   // The shrinker would not have kept the last digits of a value that did not need them.
   const bool just_off_a_tie = nearest_value(DType::float32, start) != start;

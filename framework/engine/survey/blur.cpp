@@ -27,7 +27,8 @@ bool is_patch(const spec::OpSpec& spec, const Finding& finding,
               const std::vector<Specimen>& specimens) {
   if (ordinary_values(spec, finding) == nullptr) return false;
   std::set<std::string> ranges;
-  for (const auto& [other, row] : specimens) {
+  for (const Specimen& each : specimens) {
+    const Finding& other = each.finding;
     const Condition* values = ordinary_values(spec, other);
     if (values != nullptr && other.sharp && other.dtype == finding.dtype &&
         are_alike(other, finding))

@@ -69,11 +69,14 @@ class Consolidation {
   /// Makes its findings. They need not cover the `foreign` failures.
   void conclude(Family& family, const RowSet& foreign) {
     const PartitionProblem problem = problem_of(family, foreign);
+    const std::vector<Part> parts = parts_of(problem);
     family.covered = RowSet(evidence_.size());
-    for (const Part& part : parts_of(problem)) {
-      findings_.push_back(finding_of(family, problem, part));
-      family.covered = family.covered | (family.alike & evidence_.meeting(findings_.back().region));
+    for (const Part& part : parts) {
+      family.covered = family.covered | (family.alike & evidence_.meeting(part.region));
+      for (const Conditions& fringe : part.fringes)
+        family.covered = family.covered | (family.alike & evidence_.meeting(fringe));
     }
+    for (const Part& part : parts) findings_.push_back(finding_of(family, problem, part));
   }
 
   static bool needs_special_values(const Finding& finding) {
@@ -149,7 +152,8 @@ class Consolidation {
     for (const Specimen* member : family.members) {
       Conditions region = member->finding.region;
       std::erase_if(region, [&](const Condition& each) { return is_fixed(each); });
-      problem.anchors.push_back({member->row, std::move(region)});
+      problem.anchors.push_back({member->row, std::move(region), member->stray});
+      if (member->stray && family.alike.has(*member->stray)) problem.failing.insert(*member->stray);
     }
     if (!is_settled(problem)) add_vocabulary(problem, likeness);
     return problem;
@@ -158,7 +162,9 @@ class Consolidation {
   /// A solid region that has no rival needs no second look.
   bool is_settled(const PartitionProblem& problem) {
     const RowSet inside = evidence_.meeting(problem.anchors[0].region);
+    const std::optional<size_t> stray = problem.anchors[0].stray;
     return problem.anchors.size() == 1 &&
+           (!stray || !problem.failing.has(*stray) || inside.has(*stray)) &&
            problem.failing.count_in(inside) >= 9 * problem.passing.count_in(inside);
   }
 
@@ -191,28 +197,34 @@ class Consolidation {
     Finding finding = family.members[best]->finding;
     for (const size_t anchor : part.anchors)
       add_failures(cell_.spec, finding, family.members[anchor]->finding);
-    const Conditions region = with_dtypes(family, problem, part);
+    for (const Conditions& fringe : part.fringes)
+      finding.other_regions.push_back(in_full(with_dtypes(fringe, family, problem, part), family));
+    const Conditions region = with_dtypes(part.region, family, problem, part);
     if (std::ranges::is_permutation(region, problem.anchors[best].region)) return finding;
 
-    finding.region = region;
-    const Conditions& fixed = family.likeness.fixed;
-    finding.region.insert(finding.region.end(), fixed.begin(), fixed.end());
-    std::ranges::stable_sort(finding.region, {}, [](const Condition& each) {
-      return std::pair(each.feature != "broken_rule", each.feature != "dtype");
-    });
+    finding.region = in_full(region, family);
     std::erase_if(finding.indifferent, [&](const std::string& feature) {
       return std::ranges::count(region, feature, spec::base_feature) > 0;
     });
-    count_trials(finding, region, problem);
+    count_trials(finding, region, problem, family.covered);
     const bool solid = finding.inside.rate() >= 0.8 && finding.inside.failed >= 4;
     finding.sharp = solid && (finding.sharp || !family.likeness.needs_values);
     return finding;
   }
 
+  static Conditions in_full(Conditions region, const Family& family) {
+    const Conditions& fixed = family.likeness.fixed;
+    region.insert(region.end(), fixed.begin(), fixed.end());
+    std::ranges::stable_sort(region, {}, [](const Condition& each) {
+      return std::pair(each.feature != "broken_rule", each.feature != "dtype");
+    });
+    return region;
+  }
+
   /// Nothing is claimed of the dtypes that the run leaves out. Nor does a fault of values spread to
   /// those in which it was never seen, just because few of their calls hold such values.
-  Conditions with_dtypes(const Family& family, const PartitionProblem& problem, const Part& part) {
-    Conditions region = part.region;
+  Conditions with_dtypes(Conditions region, const Family& family, const PartitionProblem& problem,
+                         const Part& part) {
     if (find_condition(region, "dtype") != nullptr) return region;
     const RowSet failing = problem.failing & evidence_.meeting(region);
     std::vector<std::string_view> names;
@@ -231,7 +243,9 @@ class Consolidation {
     return region;
   }
 
-  void count_trials(Finding& finding, const Conditions& region, const PartitionProblem& problem) {
+  /// Outside the region, a failure that is `explained` is no trial.
+  void count_trials(Finding& finding, const Conditions& region, const PartitionProblem& problem,
+                    const RowSet& explained) {
     const auto trials_in = [&](const RowSet& rows) {
       const int64_t failed = problem.failing.count_in(rows);
       return Trials{failed + problem.passing.count_in(rows), failed};
@@ -242,7 +256,7 @@ class Consolidation {
     for (const Condition& missed : region) {
       Conditions others = region;
       std::erase(others, missed);
-      finding.outside += trials_in(evidence_.meeting(others) - inside);
+      finding.outside += trials_in(evidence_.meeting(others) - inside - explained);
     }
   }
 

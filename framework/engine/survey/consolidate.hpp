@@ -9,6 +9,8 @@ namespace opconform::engine {
 struct Specimen {
   Finding finding;
   size_t row;  ///< Of its case.
+  /// The call that it was shrunk from, if that had slipped through the regions of earlier rounds.
+  std::optional<size_t> stray;
 };
 
 /// One finding for each cause, with its region fitted to all the evidence.

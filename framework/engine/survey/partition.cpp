@@ -25,6 +25,7 @@ struct Piece {
   Part part;
   RowSet owned;  ///< The failures that it must go on covering.
   double cost = 0;
+  size_t fringe_of = 0;  ///< If it has no anchor: the one whose stray it was made for.
 };
 
 class Partitioner {
@@ -43,14 +44,22 @@ class Partitioner {
     for (const size_t place : std::vector(left_)) {
       if (std::ranges::count(left_, place) > 0) claim(problem_.anchors[place].region);
     }
+    for (size_t place = 0; place < problem_.anchors.size(); ++place) claim_stray(place);
     for (Piece& piece : pieces_) piece = refitted(piece);
     for (size_t before = 0; before != pieces_.size();) {
       before = pieces_.size();
       join_pieces();
     }
     std::vector<Part> parts;
-    parts.reserve(pieces_.size());
-    for (Piece& piece : pieces_) parts.push_back(std::move(piece.part));
+    for (const Piece& piece : pieces_) {
+      if (!piece.part.anchors.empty()) parts.push_back(piece.part);
+    }
+    for (const Piece& piece : pieces_) {
+      if (!piece.part.anchors.empty()) continue;
+      std::ranges::find_if(parts, [&](const Part& part) {
+        return std::ranges::count(part.anchors, piece.fringe_of) > 0;
+      })->fringes.push_back(piece.part.region);
+    }
     return parts;
   }
 
@@ -102,6 +111,24 @@ class Partitioner {
     if (!piece.part.anchors.empty()) pieces_.push_back(std::move(piece));
   }
 
+  /// Without this, a solid region would shed the same fringe each time that it is fitted.
+  void claim_stray(size_t place) {
+    const Anchor& anchor = problem_.anchors[place];
+    if (!anchor.stray || !open_.has(*anchor.stray)) return;
+    Conditions region = anchor.region;
+    std::erase_if(
+        region, [&](const Condition& each) { return !evidence_.meeting(each).has(*anchor.stray); });
+    Piece piece = refitted(
+        {.part = {region}, .owned = open_ & evidence_.meeting(region), .fringe_of = place});
+    // It may have had a cause of its own, and lost that as it shrank.
+    constexpr double most_toll = 12;
+    const int64_t passes = problem_.passing.count_in(evidence_.meeting(piece.part.region));
+    if (passes > piece.owned.count() && problem_.toll * static_cast<double>(passes) > most_toll)
+      return;
+    open_ = open_ - piece.owned;
+    pieces_.push_back(std::move(piece));
+  }
+
   /// With the region that describes its failures most briefly.
   Piece refitted(Piece piece) {
     Climbed best =
@@ -121,7 +148,7 @@ class Partitioner {
   }
 
   Piece joined(const Piece& left, const Piece& right) {
-    Piece both{left.part, left.owned | right.owned};
+    Piece both{.part = left.part, .owned = left.owned | right.owned, .fringe_of = left.fringe_of};
     both.part.anchors.insert(both.part.anchors.end(), right.part.anchors.begin(),
                              right.part.anchors.end());
     Conditions& region = both.part.region = common_ground(left.part.region, right.part.region);

@@ -9,6 +9,7 @@ namespace opconform::engine {
 struct Anchor {
   size_t row;
   Conditions region;
+  std::optional<size_t> stray;  ///< A failure with the same cause, which must be covered too.
 };
 
 struct PartitionProblem {
@@ -26,7 +27,8 @@ struct PartitionProblem {
 
 struct Part {
   Conditions region;
-  std::vector<size_t> anchors;  ///< Their places in the problem.
+  std::vector<size_t> anchors;      ///< Their places in the problem.
+  std::vector<Conditions> fringes;  ///< Further regions, for the strays of its anchors.
 };
 
 /// Each anchor is in one part, and inside its region. Some failing rows may be in none.

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int64_t longest_round = 2000;
 constexpr int dry_rounds = 4;
-constexpr int most_rounds = 24;
+constexpr int most_rounds = 16;
 constexpr size_t most_specimens = 80;
 constexpr size_t most_in_batch = 64;
 /// The further calls of a random op's statistics count as one call for this many elements.
@@ -164,7 +164,8 @@ class Survey {
     regions_.push_back(regions_of(finding)[0]);
     const size_t own = evidence_.add(
         {{{finding.smallest}, assess(cell_.spec, finding.smallest)}, {finding.failure}});
-    specimens_.push_back({std::move(finding), own});
+    specimens_.push_back(
+        {std::move(finding), own, grouped_ > 0 ? std::optional(row) : std::nullopt});
   }
 
   void regroup() {
