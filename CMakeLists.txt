@@ -5,6 +5,7 @@ option(OPCONFORM_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(OPCONFORM_INSTALL "Define what `cmake --install` installs" ${PROJECT_IS_TOP_LEVEL})
 option(OPCONFORM_COMPILED_BACKENDS "Build the shipped backends that are not in Python" ON)
 option(OPCONFORM_WORKER_ONLY "Build only the worker, which needs no library, as for another machine" OFF)
+option(OPCONFORM_SANITIZE "Build our own libraries with AddressSanitizer and UBSan" OFF)
 option(OPCONFORM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -12,6 +12,12 @@ function(opconform_add_library name)
   target_link_libraries(opconform_${name} ${ARGN})
   # Nothing reads the exception flags or errno, and keeping them stops loops being vectorised.
   target_compile_options(opconform_${name} PRIVATE -fno-trapping-math -fno-math-errno)
+  if(OPCONFORM_SANITIZE)
+    set(sanitize -fsanitize=address,undefined)
+    # With these checks in place, GCC warns of faults that are not there.
+    target_compile_options(opconform_${name} PRIVATE ${sanitize} -fno-sanitize-recover=all -Og -g1 -w)
+    target_link_options(opconform_${name} INTERFACE ${sanitize})
+  endif()
 endfunction()
 
 # What is built into a `directory` within lib/opconform is installed in the same place. The other

@@ -39,7 +39,7 @@ std::unique_ptr<WorkerProcess> Backend::start(wire::Declaration& declaration) co
   write(launch_.greeting);
   channel.send(write.size());
   const Seconds limit = launch_.load_timeout;
-  const auto [event, size] = worker->await_reply({limit}, limit);
+  const auto [event, size] = worker->await_reply({limit}, limit, memory_limit());
   if (event == WorkerProcess::Event::replied) {
     try {
       wire::Reader(channel.replies.view(size))(declaration);
@@ -52,7 +52,7 @@ std::unique_ptr<WorkerProcess> Backend::start(wire::Declaration& declaration) co
         event == WorkerProcess::Event::timed_out
             ? fmt::format("it was still loading after {} s; --load-timeout gives it longer",
                           limit.count())
-            : "its worker " + end;
+            : describe_end(event, end);
     if (!worker->log().empty()) declaration.error += "\n" + worker->log();
   }
   if (!declaration.error.empty()) {
@@ -60,6 +60,12 @@ std::unique_ptr<WorkerProcess> Backend::start(wire::Declaration& declaration) co
         fmt::format("cannot load the backend {}: {}", launch_.argument, declaration.error));
   }
   return worker;
+}
+
+std::string Backend::describe_end(WorkerProcess::Event event, const std::string& stop) const {
+  if (event == WorkerProcess::Event::died) return "the worker " + stop;
+  if (event != WorkerProcess::Event::over_memory) return wire::Garbled().what();
+  return fmt::format("the worker went past its memory limit of {} MiB", memory_limit() >> 20);
 }
 
 void Backend::adopt(const wire::Declaration& declaration, const spec::Catalog& catalog) {

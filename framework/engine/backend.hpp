@@ -62,6 +62,8 @@ class Backend {
 
   /// One that has run nothing yet. Throws InputError.
   std::unique_ptr<WorkerProcess> fresh_worker() const;
+  /// For an event other than a timeout. `stop` is what WorkerProcess::stop said.
+  std::string describe_end(WorkerProcess::Event event, const std::string& stop) const;
 
  private:
   std::unique_ptr<WorkerProcess> start(wire::Declaration& declaration) const;

@@ -119,21 +119,50 @@ TimeLimit WorkerExecutor::short_limit(uint64_t slowest_nanoseconds) const {
           std::max(ample, Seconds{0.03})};
 }
 
-Reply WorkerExecutor::bury(Event event) {
-  const std::string end = worker_->stop();
+Reply WorkerExecutor::bury(Event event, const std::string& stop) {
   const auto& guard_fault = worker_->channel().progress().guard_fault;
-  Reply reply = failed(Kind::crash, "the worker " + end, true);
+  Reply reply = failed(Kind::crash, backend_.describe_end(event, stop), true);
   if (event == Event::timed_out) {
     op_->has_hung = true;
     reply.failure = {Kind::hang, fmt::format("no answer within {} s", backend_.timeout().count())};
-  } else if (event == Event::replied) {
-    reply.failure.message = wire::Garbled().what();
-  } else if (guard_fault[0] != '\0') {
+  } else if (event == Event::died && guard_fault[0] != '\0') {
     reply.failure = {Kind::out_of_bounds,
                      std::string(guard_fault.begin(), std::ranges::find(guard_fault, '\0'))};
   }
   reply.failure.log = worker_->log();
+  worker_.reset();
   return reply;
+}
+
+bool WorkerExecutor::read_replies(uint64_t size, std::span<const Request> requests,
+                                  std::atomic<uint64_t>& slowest, std::vector<Reply>& replies) {
+  replies.reserve(requests.size());
+  try {
+    wire::Reader read(worker_->channel().replies.view(size));
+    while (!read.finished() && replies.size() < requests.size()) {
+      read(result_);
+      if (result_.as_before && !requests[replies.size()].again) throw wire::Garbled();
+      replies.push_back(result_.as_before ? Reply{.as_before = true} : decode(result_));
+      if (result_.kernel_nanoseconds > slowest) slowest = result_.kernel_nanoseconds;
+    }
+    return true;
+  } catch (const wire::Garbled&) {
+    result_ = {};
+    return false;
+  }
+}
+
+/// For harm that any call of a batch may have done: they are made again, one at a time. If none
+/// does it alone, the last takes the blame, so that the harm is not lost.
+std::vector<Reply> WorkerExecutor::find_culprit(std::span<const Request> requests, Reply death) {
+  std::vector<Reply> replies;
+  for (Request request : requests) {
+    request.again = false;
+    if (replies.emplace_back(std::move(run({&request, 1})[0])).ended_worker) return replies;
+  }
+  worker_.reset();
+  replies.back() = std::move(death);
+  return replies;
 }
 
 std::vector<Reply> WorkerExecutor::run(std::span<const Request> requests) {
@@ -161,29 +190,31 @@ std::vector<Reply> WorkerExecutor::run_batch(std::span<const Request> requests) 
   for (const Request& request : requests) elements = std::max(elements, largest_tensor(request));
   std::atomic<uint64_t>& slowest = op_->slowest_nanoseconds[elements > small_call ? 1 : 0];
   const bool hasty = requests[0].hasty && op_->has_hung;
-  const auto [event, size] =
-      worker_->await_reply(hasty ? short_limit(slowest) : TimeLimit{backend_.timeout()},
-                           std::max(backend_.timeout(), least_handling_time));
+  const auto [event, size] = worker_->await_reply(
+      hasty ? short_limit(slowest) : TimeLimit{backend_.timeout()},
+      std::max(backend_.timeout(), least_handling_time), backend_.memory_limit());
+  const std::string stop = event == Event::replied ? "" : worker_->stop();
 
   std::vector<Reply> replies;
-  replies.reserve(requests.size());
-  try {
-    wire::Reader read(channel.replies.view(
-        event == Event::replied ? size : channel.progress().reply_bytes.load()));
-    while (!read.finished() && replies.size() < requests.size()) {
-      read(result_);
-      if (result_.as_before && !requests[replies.size()].again) throw wire::Garbled();
-      replies.push_back(result_.as_before ? Reply{.as_before = true} : decode(result_));
-      if (result_.kernel_nanoseconds > slowest) slowest = result_.kernel_nanoseconds;
-    }
-  } catch (const wire::Garbled&) {
-    // The call whose result is missing takes the blame, below.
-    result_ = {};
+  const bool readable =
+      read_replies(event == Event::replied ? size : channel.progress().reply_bytes.load(), requests,
+                   slowest, replies);
+  if (readable && !replies.empty() && replies.back().ended_worker) {
+    worker_.reset();
+    return replies;
   }
-  const bool broke_down = !replies.empty() && replies.back().ended_worker;
-  if (!broke_down && replies.size() < requests.size()) replies.push_back(bury(event));
-  replies.back().cut_short = hasty && replies.back().failure.kind == Kind::hang;
-  if (event != Event::replied || replies.back().ended_worker) worker_.reset();
+  const bool all_answered = replies.size() == requests.size();
+  if (all_answered && (event == Event::replied || event == Event::timed_out)) {
+    if (event == Event::timed_out) worker_.reset();
+    return replies;
+  }
+  const bool garbled = !readable || event == Event::garbled || event == Event::replied;
+  Reply death = bury(garbled ? Event::garbled : event, stop);
+  if (requests.size() > 1 && (garbled || (all_answered && event == Event::died)))
+    return find_culprit(requests, std::move(death));
+  if (all_answered) replies.pop_back();
+  death.cut_short = hasty && death.failure.kind == Kind::hang;
+  replies.push_back(std::move(death));
   return replies;
 }
 

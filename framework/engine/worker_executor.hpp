@@ -28,7 +28,11 @@ class WorkerExecutor final : public Executor {
   void encode(const Request& request);
 
   TimeLimit short_limit(uint64_t slowest_nanoseconds) const;
-  Reply bury(WorkerProcess::Event event);
+  Reply bury(WorkerProcess::Event event, const std::string& stop);
+  /// False if they are garbled.
+  bool read_replies(uint64_t size, std::span<const Request> requests,
+                    std::atomic<uint64_t>& slowest, std::vector<Reply>& replies);
+  std::vector<Reply> find_culprit(std::span<const Request> requests, Reply death);
 
   const Backend& backend_;
   const OpSupport* op_ = nullptr;

@@ -104,7 +104,10 @@ WorkerProcess::~WorkerProcess() {
 
 /// Ends the worker, and gives its status.
 int WorkerProcess::reap() {
-  if (!attended_) kill(-pid_, SIGKILL);
+  // It may have left its group.
+  for (const pid_t target : {-pid_, pid_}) {
+    if (!attended_) kill(target, SIGKILL);
+  }
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(pid_, &status, 0));
   // Its own children are ours now, if we adopt orphans.
@@ -138,7 +141,26 @@ Seconds WorkerProcess::cpu_time() const {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-WorkerProcess::Wait WorkerProcess::await_reply(TimeLimit in_kernel, Seconds otherwise) {
+/// Of its own, in RAM. It is measured once a tick at most, so that quick calls do not pay for it.
+/// RLIMIT_AS would be exact, but drivers and sanitizers reserve far more than they use.
+bool WorkerProcess::holds_more_than(int64_t bytes) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_measured_ < std::chrono::milliseconds(tick_milliseconds)) return false;
+  last_measured_ = now;
+  int64_t mapped = 0;
+  int64_t resident = 0;
+  int64_t shared = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> mapped >> resident >> shared;
+  return (resident - shared) * sysconf(_SC_PAGESIZE) > bytes;
+}
+
+WorkerProcess::Wait WorkerProcess::kill_for(Event event) const {
+  if (!attended_) kill(pid_, SIGKILL);
+  return {event};
+}
+
+WorkerProcess::Wait WorkerProcess::await_reply(TimeLimit in_kernel, Seconds otherwise,
+                                               int64_t most_bytes) {
   using Clock = std::chrono::steady_clock;
   log_.clear();
   std::optional<uint64_t> step;
@@ -150,9 +172,10 @@ WorkerProcess::Wait WorkerProcess::await_reply(TimeLimit in_kernel, Seconds othe
     poll(watched.data(), watched.size(), tick_milliseconds);
     if (interruption() != 0) throw Interrupted();
     if (watched[1].revents != 0) drain_log();
+    if (!attended_ && holds_more_than(most_bytes)) return kill_for(Event::over_memory);
     if (watched[0].revents != 0) {
-      const auto size = channel_->receive();
-      return {size ? Event::replied : Event::died, size.value_or(0)};
+      if (const auto size = channel_->receive()) return {Event::replied, *size};
+      return (watched[0].revents & POLLHUP) != 0 ? Wait{Event::died} : kill_for(Event::garbled);
     }
     // A child that it forked may hold the socket open.
     if (has_ended()) return {Event::died};
@@ -163,10 +186,8 @@ WorkerProcess::Wait WorkerProcess::await_reply(TimeLimit in_kernel, Seconds othe
     }
     const TimeLimit limit = *step % 2 == 1 ? in_kernel : TimeLimit{otherwise};
     if (!attended_ &&
-        (Clock::now() - step_began > limit.wall || cpu_time() - cpu_before > limit.cpu)) {
-      kill(-pid_, SIGKILL);
-      return {Event::timed_out};
-    }
+        (Clock::now() - step_began > limit.wall || cpu_time() - cpu_before > limit.cpu))
+      return kill_for(Event::timed_out);
   }
 }
 

@@ -35,16 +35,16 @@ class WorkerProcess {
 
   wire::Channel& channel() { return *channel_; }
 
-  enum class Event : uint8_t { replied, died, timed_out };
+  enum class Event : uint8_t { replied, died, timed_out, garbled, over_memory };
   struct Wait {
     Event event;
     uint64_t reply_size = 0;
   };
   /// `in_kernel` applies to each kernel call on its own, and `otherwise` to any other stretch.
-  /// Throws Interrupted.
-  Wait await_reply(TimeLimit in_kernel, Seconds otherwise);
+  /// After any event but a reply, the worker is dead or dying. Throws Interrupted.
+  Wait await_reply(TimeLimit in_kernel, Seconds otherwise, int64_t most_bytes);
 
-  /// Makes sure that it has ended, and says how, such as "was killed by SIGSEGV".
+  /// Once only. Makes sure that it has ended, and says how, such as "was killed by SIGSEGV".
   std::string stop();
   /// The end of what it printed since the last reply.
   const std::string& log() const { return log_; }
@@ -57,11 +57,14 @@ class WorkerProcess {
   bool has_ended();
   bool drain_log();
   Seconds cpu_time() const;
+  bool holds_more_than(int64_t bytes);
+  Wait kill_for(Event event) const;
 
   std::unique_ptr<wire::Channel> channel_;
   wire::Descriptor log_pipe_;
   std::string log_;
   std::optional<Lifeline> lifeline_;
+  std::chrono::steady_clock::time_point last_measured_ = std::chrono::steady_clock::now();
   pid_t pid_ = 0;
   bool attended_;
 };

@@ -35,7 +35,7 @@ struct Channel {
 
   /// Tells the other end that `size` bytes await it. An end that has gone shows in `receive`.
   void send(uint64_t size) const;
-  /// Blocks for the next `send`; nothing if the other end has gone.
+  /// Blocks for the next `send`; nothing if the other end has gone, or sent something else.
   std::optional<uint64_t> receive() const;
 
   Descriptor socket;

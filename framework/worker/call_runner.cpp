@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cfenv>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+
+#include "framework/worker/process_state.hpp"
 
 namespace opconform::worker {
 namespace {
@@ -87,7 +91,7 @@ oc_call CallRunner::prepare() {
           .in_place = call_->in_place ? 1 : 0,
           .output = [](const oc_call* call, int32_t index, oc_dtype dtype, int32_t rank,
                        const int64_t* shape) -> void* {
-            if (rank < 0 || rank > largest_rank) return nullptr;
+            if (rank < 0 || rank > largest_rank) return owner(call).refuse_output(index);
             return owner(call).provide_output(index, dtype, {shape, static_cast<size_t>(rank)});
           },
           .explain =
@@ -117,6 +121,13 @@ bool CallRunner::plausible(size_t index, std::span<const int64_t> shape) const {
   return elements <= 2 * static_cast<double>(expected) + (1 << 24);
 }
 
+void* CallRunner::refuse_output(int32_t index) {
+  impossible_output_ = true;
+  // For the log of a kernel that goes on to write through the pointer.
+  std::fprintf(stderr, "opconform worker: output %d got NULL, as its shape is impossible\n", index);
+  return nullptr;
+}
+
 void* CallRunner::provide_output(int32_t index, oc_dtype dtype, std::span<const int64_t> shape) {
   const auto place = static_cast<size_t>(index);
   if (place >= most_outputs || oc_describe_dtype(dtype).size == 0) return nullptr;
@@ -125,10 +136,7 @@ void* CallRunner::provide_output(int32_t index, oc_dtype dtype, std::span<const 
   slot.describe(dtype, shape);
   wire::TensorView& view = result_.outputs[place];
   view = {.dtype = dtype, .shape = slot.shape()};
-  if (!plausible(place, shape)) {
-    impossible_output_ = true;
-    return nullptr;
-  }
+  if (!plausible(place, shape)) return refuse_output(index);
   const bool reuses_input = call_->in_place && place == 0 && dtype == inputs_[0].tensor().dtype &&
                             slot.tensor().elements == inputs_[0].tensor().elements;
   const auto memory =
@@ -185,11 +193,17 @@ const wire::Result& CallRunner::run(const wire::Call& call) {
   impossible_output_ = false;
   const oc_call prepared = prepare();
 
+  const int rounding = rounding_mode();
+  const uint64_t forks = fork_depth();
   set_in_kernel(true);
   const auto started = std::chrono::steady_clock::now();
   const oc_status status = backend_.run(call.op, prepared);
   const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - started;
+  // A child that the kernel forked has come back here too, and must not answer as a second worker.
+  if (fork_depth() != forks) std::_Exit(EXIT_SUCCESS);
   set_in_kernel(false);
+  const bool rounds_otherwise = rounding_mode() != rounding;
+  if (rounds_otherwise) std::fesetround(rounding);
 
   result_.kernel_nanoseconds = static_cast<uint64_t>(elapsed.count());
   result_.status = static_cast<unsigned>(status) <= OC_INPUT_MODIFIED
@@ -201,6 +215,9 @@ const wire::Result& CallRunner::run(const wire::Call& call) {
     result_.status = wire::Status::out_of_bounds;
   } else if (result_.status == wire::Status::ok && find_modified_input()) {
     result_.status = wire::Status::input_modified;
+  } else if (result_.status == wire::Status::ok && rounds_otherwise) {
+    result_.status = wire::Status::input_modified;
+    message_ = "it left the caller's rounding mode changed";
   }
   if (result_.status != wire::Status::ok) result_.outputs.clear();
   result_.message = message_;

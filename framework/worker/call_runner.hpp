@@ -37,6 +37,7 @@ class CallRunner {
 
   oc_call prepare();
   void set_in_kernel(bool in_kernel);
+  void* refuse_output(int32_t index);
   void* provide_output(int32_t index, oc_dtype dtype, std::span<const int64_t> shape);
   bool plausible(size_t index, std::span<const int64_t> shape) const;
   bool find_overrun();

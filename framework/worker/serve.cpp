@@ -1,5 +1,6 @@
 #include "framework/worker/serve.hpp"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -14,6 +15,7 @@
 #include "framework/worker/far_relay.hpp"
 #include "framework/worker/forking.hpp"
 #include "framework/worker/loaded_backend.hpp"
+#include "framework/worker/process_state.hpp"
 
 namespace opconform::worker {
 namespace {
@@ -55,7 +57,9 @@ void converse(const StartBackend& start, Transport transport) {
   if (!greeting_size) return;
   wire::Greeting greeting;
   wire::Reader(channel->requests.view(*greeting_size))(greeting);
+  const uint64_t forks = fork_depth();
   const LoadedBackend backend(std::move(greeting), start);
+  if (fork_depth() != forks) return;
   wire::Writer write(channel->replies);
   write(backend.declaration());
   channel->send(write.size());
@@ -65,6 +69,7 @@ void converse(const StartBackend& start, Transport transport) {
   // Again, because libraries such as LLVM and Paddle put in handlers of their own as they load.
   install_crash_handler(channel->progress(), &runner);
   while (const auto size = channel->receive()) run_batch(*channel, *size, runner);
+  wire::checked(fcntl(channel->socket.number(), F_GETFD), "a kernel has closed the channel");
 }
 
 }  // namespace

@@ -139,6 +139,8 @@ std::string why_unchecked(const Finding& finding) {
   if (failure.kind == Kind::distribution) return "the statistical tests take many calls";
   if (failure.message.find("in the further call") != std::string::npos)
     return "the fault showed in a further call that the statistical tests made";
+  if (failure.message.ends_with("rounding mode changed"))
+    return "NumPy cannot read the rounding mode";
   return "";
 }
 

@@ -5,6 +5,7 @@
 namespace opconform {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using testing::Outcome;
@@ -32,6 +33,23 @@ class Supervision : public ::testing::Test {
     EXPECT_EQ(finding["case"]["inputs"][0]["shape"], nlohmann::json::array({3}));
     EXPECT_GT(outcome.report["summary"]["passed"], 0) << "the run goes on";
     return outcome;
+  }
+
+  /// The earlier calls in the case file of a finding, which fails with them and passes without.
+  nlohmann::json history_of(const std::string& does, const std::string& kind) const {
+    const Outcome outcome = workspace.run(
+        backend(does),
+        {"--op", "abs,assign", "--dtype", "float32", "--cases", "100", "--jobs", "1"});
+    nlohmann::json finding = outcome.findings("assign", kind).at(0);
+    EXPECT_EQ(finding["shrink"]["confirmed"], true) << outcome.output;
+    EXPECT_THAT(outcome.output, HasSubstr("which its case file lists"));
+    const Outcome replayed = workspace.replay(workspace.case_file(finding), backend(does));
+    EXPECT_EQ(replayed.findings("assign", kind).size(), 1) << replayed.output;
+    nlohmann::json history = finding["case"]["after"];
+    finding["case"].erase("after");
+    const std::string alone = workspace.write("alone.json", finding["case"].dump());
+    EXPECT_EQ(workspace.replay(alone, backend(does)).exit, 0) << does;
+    return history;
   }
 
   testing::Workspace workspace;
@@ -65,6 +83,38 @@ TEST_F(Supervision, ReportsBadAnswers) {
   expect_finding("refuse", "rejects_valid", "not today");
   expect_finding("forget_output", "wrong_shape", "got 0");
   expect_finding("absurd_shape", "wrong_shape", "9223372036854775807");
+  expect_finding("negative_extent", "wrong_shape", "[-3]");
+  expect_finding("absurd_rank", "wrong_shape", "got 0");
+}
+
+TEST_F(Supervision, BlamesTheCallThatMeddlesWithTheChannel) {
+  expect_finding("send_word", "crash", "garbled");
+  expect_finding("send_text", "crash", "garbled");
+  EXPECT_THAT(expect_finding("close_descriptors", "crash", "exited with status 1").output,
+              HasSubstr("opconform worker: "));
+  const Outcome scribbled = run("scribble");
+  EXPECT_EQ(scribbled.exit, 1);
+  EXPECT_THAT(scribbled.findings("", "crash").at(0).value("message", ""), HasSubstr("garbled"));
+}
+
+TEST_F(Supervision, ReportsAChangedRoundingModeAndPutsItBack) {
+  // Were it not put back, no later call would change it, and the case could not shrink.
+  expect_finding("round_upward", "input_modified", "rounding mode");
+}
+
+TEST_F(Supervision, IgnoresAForkedChildThatReturnsFromTheKernel) {
+  const Outcome outcome = run("fork_and_return");
+  EXPECT_EQ(outcome.exit, 0) << outcome.output;
+  EXPECT_EQ(outcome.report["summary"]["passed"], 40);
+}
+
+TEST_F(Supervision, EndsAWorkerAtItsMemoryLimit) {
+  const std::string file = workspace.write("case.json", R"({"format": 1, "op": "assign", "inputs":
+      [{"dtype": "float32", "shape": [3], "fill": 0}]})");
+  const Outcome outcome = workspace.replay(file, backend("hog"), {"--memory-limit", "100"});
+  EXPECT_EQ(outcome.findings().at(0)["kind"], "crash");
+  EXPECT_THAT(outcome.output, AllOf(HasSubstr("past its memory limit of 100 MiB"),
+                                    HasSubstr(",memory_limit=100,")));
 }
 
 TEST_F(Supervision, GuardsBothEndsUnlessReadingAheadIsDeclared) {
@@ -79,12 +129,48 @@ TEST_F(Supervision, KeepsAKernelsPrintsOutOfTheRun) {
   const Outcome outcome = run("flood");
   EXPECT_EQ(outcome.exit, 0);
   EXPECT_THAT(outcome.output, Not(HasSubstr("xxxx")));
+  const Outcome endless = expect_finding("flood_for_ever", "hang", "within 1 s");
+  EXPECT_LE(endless.findings()[0].value("log", "").size(), 4096);
 }
 
 TEST_F(Supervision, CountsUnsupportedCallsByReason) {
   const nlohmann::json cell = run("lack").report["coverage"][0];
   EXPECT_EQ(cell["cases"].get<int>() + cell["unsupported"].get<int>(), 40);
   EXPECT_EQ(cell["unsupported_reasons"]["too long"], cell["unsupported"]);
+}
+
+TEST_F(Supervision, SavesAFailureWithTheCallsThatLedToIt) {
+  for (const auto& [does, kind] :
+       {std::pair("fail_later", "wrong_value"), std::pair("crash_later", "crash")}) {
+    const nlohmann::json history = history_of(does, kind);
+    ASSERT_EQ(history.size(), 1) << does;
+    EXPECT_EQ(history[0]["times"], 20) << does;
+  }
+  const nlohmann::json longer = history_of("fail_after_longer", "wrong_value");
+  ASSERT_EQ(longer.size(), 1);
+  EXPECT_GT(longer[0]["inputs"][0]["values"].size(), 100);
+  const nlohmann::json other_op = history_of("fail_after_abs", "wrong_value");
+  ASSERT_EQ(other_op.size(), 1);
+  EXPECT_EQ(other_op[0]["op"], "abs");
+}
+
+TEST_F(Supervision, SavesALeakWithEnoughCallsToShowIt) {
+  EXPECT_FALSE(history_of("leak,memory_limit=60", "crash").empty());
+}
+
+TEST_F(Supervision, SpendsFewWorkersOnABackendThatAlwaysCrashes) {
+  const Outcome outcome = workspace.run(backend("always_abort"));
+  EXPECT_EQ(outcome.exit, 1);
+  EXPECT_EQ(outcome.findings("", "crash").size(), 16) << "one for each op";
+  EXPECT_EQ(outcome.report["complete"], true);
+  const auto loads = std::filesystem::file_size(workspace.path("loads"));
+  EXPECT_LT(loads, outcome.report["summary"]["cases"].get<int>() + 16 * 30);
+
+  // Under a launcher a worker counts as slow to start.
+  const Outcome slow = workspace.run(backend("always_abort"), {"--launcher", "env", "--jobs", "1"});
+  EXPECT_EQ(slow.exit, 1);
+  EXPECT_EQ(slow.findings("", "crash").size(), 13);
+  EXPECT_THAT(slow.report.value("cut_short", ""), HasSubstr("every call of unruly"));
 }
 
 TEST_F(Supervision, ExplainsVariantsAndRunsControls) {
@@ -97,7 +183,11 @@ TEST_F(Supervision, ExplainsVariantsAndRunsControls) {
 TEST_F(Supervision, ExplainsABackendThatDiesWhileLoading) {
   const Outcome outcome = run("die_loading");
   EXPECT_EQ(outcome.exit, 2);
-  EXPECT_THAT(outcome.output, HasSubstr("its worker was killed by SIGABRT"));
+  EXPECT_THAT(outcome.output, HasSubstr("the worker was killed by SIGABRT"));
+  EXPECT_THAT(run("exit_loading").output, HasSubstr("the worker exited with status 0"));
+  const Outcome stuck = workspace.run(backend("hang_loading"), {"--load-timeout", "0.3"});
+  EXPECT_EQ(stuck.exit, 2);
+  EXPECT_THAT(stuck.output, HasSubstr("still loading after 0.3 s"));
 }
 
 TEST_F(Supervision, ReplaysUnderTheDebugger) {

@@ -187,8 +187,10 @@ std::map<std::string, abi::Kernel> misdeeds() {
 }
 
 void declare_doomed_ops(const oc_setup& host) {
-  for (const char* op : {"abs", "add", "assign", "concat", "conv", "matmul", "pad", "reduce_sum",
-                         "softmax", "uniform"})
+  std::ofstream("loads", std::ios::app) << '.';
+  for (const char* op :
+       {"abs", "add", "assign", "cast", "concat", "conv", "exp", "gather", "matmul", "max_pool",
+        "pad", "reduce_sum", "softmax", "top_k", "transpose", "uniform"})
     abi::add_op(host, op, ~uint64_t{0}, 0, [](const Call&) { std::abort(); });
 }
 

@@ -8,7 +8,6 @@
 #include "reports/files.hpp"
 #include "reports/known_file.hpp"
 #include "tests/support/program.hpp"
-#include "tests/support/sanitizers.hpp"
 #include "tests/support/specs.hpp"
 
 namespace opconform {
@@ -167,7 +166,6 @@ TEST_F(CaseFile, RefusesWhatWouldBeBlamedOnABackend) {
 }
 
 TEST_F(CaseFile, IsRefusedQuicklyPastALimitUnderAMemoryCap) {
-  if (testing::is_sanitized) GTEST_SKIP() << "AddressSanitizer cannot start under ulimit -v";
   const auto expect_refusal = [&](const std::string& file, const std::string& cause) {
     const testing::Outcome outcome = workspace.execute(
         {"sh", "-c", R"(ulimit -v 400000; ulimit -t 5; exec "$@")", "sh",

@@ -1,10 +1,12 @@
 // Each format is read by a program of someone else's, as its users will have it read.
 #include <gmock/gmock.h>
 
+#include "reports/console_finding.hpp"
 #include "reports/diff.hpp"
 #include "reports/files.hpp"
 #include "reports/markdown.hpp"
 #include "reports/report_file.hpp"
+#include "reports/terminal_text.hpp"
 #include "tests/reports/sample_report.hpp"
 #include "tests/support/program.hpp"
 
@@ -121,6 +123,43 @@ TEST_F(Formats, MarkdownKeepsABackendsWordsAsText) {
             HasSubstr("<td><code>sqrt-000001</code></td>"), HasSubstr("the time budget ran out"),
             HasSubstr("&lt;img src=x"), Not(HasSubstr("<img")), Not(HasSubstr("<a ")),
             Not(HasSubstr("<h1")), Not(HasSubstr("<strong>b"))));
+}
+
+TEST(TerminalText, HasAnEscapeForWhateverWouldSteerItsReader) {
+  EXPECT_EQ(reports::printable("a\x1b[2J\r\xC2\x9B\n\xC3\xA9"), "a\\x1b[2J\\x0d\\u009b\n\xC3\xA9");
+  // A lone CSI, an overlong ESC, a surrogate, a cut character, and a right-to-left override.
+  EXPECT_EQ(reports::printable("\x9B \xC0\x9B \xED\xA0\x80 \xE2\x80"),
+            R"(\x9b \xc0\x9b \xed\xa0\x80 \xe2\x80)");
+  EXPECT_EQ(reports::printable(std::string{'\xE2', '\x80', '\xAE'}), R"(\u202e)");
+  EXPECT_EQ(reports::printable("std::abort\n  ::error::x ##[error]"),
+            "std::abort\n  \\x3a:error::x \\x23#[error]");
+}
+
+TEST_F(Formats, NoBackendsWordsStartALineOfTheConsole) {
+  Report report = sample_report();
+  report.cut_short.clear();
+  report.unmet_gates[0].backend = report.unmet_gates[0].message = hostile_text;
+  report.rules[1].backend = report.findings[2].reason = hostile_text;
+  Report before = report;
+  before.findings.clear();
+  const std::string text = reports::console_report(report, {"opconform", hostile_text}) +
+                           reports::diff_text(reports::compare(before, report));
+  EXPECT_THAT(text, AllOf(HasSubstr("# heading \\x01 \\xff end"), Not(HasSubstr("\n# heading")),
+                          Not(HasSubstr("\x01")), Not(HasSubstr("\xFF"))));
+}
+
+TEST_F(Formats, APrintedCommandGivesEachWordBackUnchanged) {
+  for (const std::string& word : {hostile_text, std::string("it's $(a) `b` * \\ ~"),
+                                  std::string("'\\\x1b"
+                                              "7 !! \n")}) {
+    Report report = sample_report();
+    report.backends[0].argument = word;
+    const std::string command =
+        reports::replay_command(report.findings[0], report, {"show", "-" + word});
+    EXPECT_EQ(reports::one_line(command), command);
+    EXPECT_EQ(execute({"bash", "-c", R"(show() { printf '%s|%s' "$2" "$4"; }; )" + command}).output,
+              "./-" + word + "/cases/sqrt-000001.json|" + word);
+  }
 }
 
 TEST_F(Formats, OnlyAWholeRunCallsARuleStale) {

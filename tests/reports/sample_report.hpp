@@ -86,6 +86,7 @@ inline Report sample_report() {
                     .log = hostile_text};
   random.controls = {{"eager", "passed"}};
   random.shrink.confirmed = false;
+  random.history = {{random.smallest, 20}};
 
   Finding& known = report.findings[2];
   known.rule = 3;
