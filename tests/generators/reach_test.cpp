@@ -175,7 +175,7 @@ TEST(Generators, DrawTheSameCaseFromTheirOwnChoices) {
     const spec::CaseSource source(*op, able_domain(op->dtypes[0]));
     for (int64_t number = 0; number < 40; ++number) {
       const generators::Drawn first = source.numbered(9, number)->drawn;
-      EXPECT_EQ(fingerprint(first.call), fingerprint(source.numbered(9, number)->drawn.call))
+      EXPECT_EQ(fingerprint(first.call), fingerprint(source.numbered(9, number, false)->drawn.call))
           << op->name;
       const auto again =
           source.shrink_problem(nullptr).draw({.replayed = &first.choices, .fills_data = false});
