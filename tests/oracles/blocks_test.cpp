@@ -15,8 +15,10 @@ using enum DType;
 double awkward_value(Random& random, DType dtype) {
   const FloatFormat& format = info(dtype).format;
   if (random.chance(0.05))
-    return random.sign() * random.among({0.0, format.max, format.min_normal, infinity, not_a_number});
-  const auto exponent = random.between(std::ilogb(format.min_subnormal()) - 2, std::ilogb(format.max) + 1);
+    return random.sign() *
+           random.among({0.0, format.max, format.min_normal, infinity, not_a_number});
+  const auto exponent =
+      random.between(std::ilogb(format.min_subnormal()) - 2, std::ilogb(format.max) + 1);
   const double power = std::ldexp(random.sign(), static_cast<int>(exponent));
   const double near = random.chance(0.3) ? power : format.nearest(power * random.uniform(1, 2));
   return near + format.ulp(near) * random.among({0.0, 0.5, -0.5, -0.25, random.uniform(-1, 1)});
@@ -51,7 +53,8 @@ void expect_agreement(auto pass, auto rule) {
   for (int round = 0; round < 600; ++round) {
     const Trial trial(random, random.among({float32, float16, bfloat16}));
     Output singly(trial.got, {});
-    for (size_t i = 0; i < trial.ideal.size(); ++i) singly.expect(static_cast<int64_t>(i), rule(trial, i));
+    for (size_t i = 0; i < trial.ideal.size(); ++i)
+      singly.expect(static_cast<int64_t>(i), rule(trial, i));
     Output in_bulk(trial.got, {});
     BlockJudge judge(in_bulk);
     const BlockJudge::Places left = pass(judge, trial);
@@ -75,21 +78,28 @@ const FloatFormat& format_of(const Trial& trial) { return info(trial.got.dtype()
 TEST(BlockJudge, AgreesOnRoundedResults) {
   expect_agreement(
       [](BlockJudge& judge, const Trial& trial) { return judge.pass_rounded(0, trial.ideal); },
-      [](const Trial& trial, size_t i) { return Acceptable::rounded(format_of(trial), trial.ideal[i]); });
+      [](const Trial& trial, size_t i) {
+        return Acceptable::rounded(format_of(trial), trial.ideal[i]);
+      });
 }
 
 TEST(BlockJudge, AgreesOnLimitsInUlp) {
   expect_agreement(
       [](BlockJudge& judge, const Trial& trial) { return judge.pass_near(0, trial.ideal, 2); },
-      [](const Trial& trial, size_t i) { return Acceptable::within_ulps(format_of(trial), trial.ideal[i], 2); });
+      [](const Trial& trial, size_t i) {
+        return Acceptable::within_ulps(format_of(trial), trial.ideal[i], 2);
+      });
 }
 
 TEST(BlockJudge, AgreesOnIntervals) {
   expect_agreement(
-      [](BlockJudge& judge, const Trial& trial) { return judge.pass_within(0, trial.ideal, trial.errors); },
+      [](BlockJudge& judge, const Trial& trial) {
+        return judge.pass_within(0, trial.ideal, trial.errors);
+      },
       [](const Trial& trial, size_t i) {
         const double x = trial.ideal[i];
-        return std::isfinite(x) ? Acceptable::between(format_of(trial), x, x - trial.errors[i], x + trial.errors[i])
+        return std::isfinite(x) ? Acceptable::between(format_of(trial), x, x - trial.errors[i],
+                                                      x + trial.errors[i])
                                 : Acceptable::exactly(x);
       });
 }
@@ -106,7 +116,8 @@ TEST(Output, SettlesOnlyWhatTheIntervalAdmits) {
       const double got = trial.got.real(static_cast<int64_t>(i));
       if (!output.settles_within(got, x, trial.errors[i])) continue;
       ++settled;
-      ASSERT_TRUE(Acceptable::between(format_of(trial), x, x - trial.errors[i], x + trial.errors[i]).admits(got))
+      ASSERT_TRUE(Acceptable::between(format_of(trial), x, x - trial.errors[i], x + trial.errors[i])
+                      .admits(got))
           << got << " for " << x;
     }
   }
@@ -143,7 +154,8 @@ Tensor whole_numbers(Random& random, const Shape& shape) {
 
 void expect_same(const PlainSums& sums, int64_t index, const Terms<double>& due) {
   const Terms<double> seen = plain_terms(sums, index).value();
-  ASSERT_EQ(std::tie(seen.sum, seen.magnitude, seen.nonzero), std::tie(due.sum, due.magnitude, due.nonzero));
+  ASSERT_EQ(std::tie(seen.sum, seen.magnitude, seen.nonzero),
+            std::tie(due.sum, due.magnitude, due.nonzero));
 }
 
 Shape any_shape(Random& random) {
@@ -180,8 +192,10 @@ TEST(PlainSums, OfProductsPastEveryTileEdge) {
     const int64_t n = random.between(1, 18);
     std::vector<double> values(static_cast<size_t>(std::max(m, n) * k));
     for (double& value : values) value = static_cast<double>(random.between(-3, 3));
-    const MatrixView a = random.chance(0.5) ? MatrixView{values.data(), k, 1} : MatrixView{values.data(), 1, m};
-    const MatrixView b = random.chance(0.5) ? MatrixView{values.data(), n, 1} : MatrixView{values.data(), 1, k};
+    const MatrixView a =
+        random.chance(0.5) ? MatrixView{values.data(), k, 1} : MatrixView{values.data(), 1, m};
+    const MatrixView b =
+        random.chance(0.5) ? MatrixView{values.data(), n, 1} : MatrixView{values.data(), 1, k};
     const PlainSums sums = product_sums(a, b, m, k, n, true);
     for (int64_t index = 0; index < m * n; ++index) {
       Terms<double> due;
