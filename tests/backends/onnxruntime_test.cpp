@@ -109,6 +109,38 @@ TEST_F(OnnxRuntimeKnown, ADefaultRunFindsTheFaultsUnaided) {
   }
 }
 
+TEST_F(OnnxRuntimeKnown, AnAcceptedRunIsGreenOnOtherSeedsAndRedOnALaterBug) {
+  const std::vector<std::string> ops{"gemm", "max_pool", "reduce_sum"};
+  const Outcome first = workspace.run(
+      wheel, {"--op", "gemm,max_pool,reduce_sum", "--dtype", "float32", "--cases", "400"});
+  for (const std::string& op : ops) ASSERT_FALSE(first.findings(op).empty()) << first.output;
+  EXPECT_LE(first.findings().size(), 24) << first.output;
+  std::filesystem::rename(workspace.path("out"), workspace.path("first"));
+  ASSERT_EQ(workspace.opconform({"accept", "first", "--known", "accepted.json"}).exit, 0);
+
+  const auto gate = [&](const std::string& backend, const std::string& op, const char* seed) {
+    return workspace.run(backend, {"--op", op, "--dtype", "float32", "--cases", "160", "--seed",
+                                   seed, "--known", "accepted.json", "--fail-fast"});
+  };
+  const auto with_bug = [&](const std::string& bug) {
+    return test_backend("saboteur") + wheel.substr(wheel.find(',')) + bug +
+           ",inner=" + build_path("lib/opconform/backends/onnxruntime.so");
+  };
+  for (const auto& [backend, seed] : {std::pair(wheel, "1"), std::pair(with_bug(""), "2")}) {
+    const Outcome again = gate(backend, "gemm,max_pool,reduce_sum", seed);
+    EXPECT_EQ(again.exit, 0) << again.output;
+    EXPECT_GT(again.report["summary"]["known"], 20);
+  }
+  for (const std::string& op : ops) {
+    for (const auto& [bug, kind] : {std::pair(",does=miscompute,when=tail", "wrong_value"),
+                                    std::pair(",does=refuse,when=one", "rejects_valid")}) {
+      const Outcome later = gate(with_bug(bug), op, "1");
+      ASSERT_EQ(later.exit, 1) << op << bug << later.output;
+      EXPECT_EQ(later.findings()[0]["kind"], kind) << later.output;
+    }
+  }
+}
+
 TEST_F(OnnxRuntime, EveryFormOfAModelIsJudgedAtTheOldestAndNewestOpsets) {
   for (const char* opset : {"opset=7", "opset=12", "opset=26"}) {
     for (const bool plain : {true, false}) {

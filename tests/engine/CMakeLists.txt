@@ -1,4 +1,5 @@
 opconform_add_backend(opconform_backend_unruly unruly ${OPCONFORM_TEST_BACKEND_DIR} unruly_backend.cpp)
 add_dependencies(engine_supervision_test opconform_backend_unruly)
 add_dependencies(engine_survival_test opconform_backend_unruly)
+add_dependencies(engine_known_findings_test opconform_backend_unruly)
 add_dependencies(engine_audit_test my_conform)

@@ -69,6 +69,30 @@ TEST(Explanation, NamesTheDtypeOnlyWhereItMatters) {
   EXPECT_THAT(everywhere["any"], ::testing::Contains("dtype"));
 }
 
+TEST(Explanation, KeepsADoubleRoundingToItsTies) {
+  const Outcome outcome = run("cast_rounds_twice", "cast", "float64");
+  ASSERT_FALSE(outcome.findings().empty()) << outcome.output;
+  for (const json& finding : outcome.findings())
+    EXPECT_EQ(finding["when"]["values"], "tie") << outcome.output;
+}
+
+TEST(Survey, FindsAFaultThatNoDrawnCaseMet) {
+  int seed = 0;
+  const auto run_few = [&](const std::string& bugs) {
+    return testing::Workspace().run(
+        testing::test_backend("planted") + ",bug=" + bugs,
+        {"--op", "matmul", "--dtype", "float32", "--cases", "30", "--seed", std::to_string(seed)});
+  };
+  // On some seed it leaves a short run green, since a green run makes no survey.
+  while (run_few("matmul_skips_empty_k").exit != 0) ASSERT_LT(++seed, 20);
+  const Outcome outcome = run_few("matmul_skips_empty_k+matmul_drops_k_tail");
+  const std::vector<json> rare = outcome.findings("matmul", "unwritten_output");
+  ASSERT_EQ(rare.size(), 1) << outcome.output;
+  EXPECT_EQ(rare[0]["failures"], 0);
+  EXPECT_EQ(outcome.report["summary"]["cases"], 30);
+  EXPECT_THAT(outcome.output, HasSubstr("only in the survey"));
+}
+
 TEST(Explanation, AFaultOfShapesDoesNotHideOneOfValues) {
   const Outcome outcome = run("sqrt_by_reciprocal+sqrt_repeats_lone_last", "sqrt", "float32");
   std::set<std::string> values;

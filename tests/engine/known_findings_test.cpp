@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "framework/engine/symptom.hpp"
 #include "reports/files.hpp"
 #include "tests/support/program.hpp"
 
@@ -55,7 +56,43 @@ TEST_F(KnownFindings, HaveAnErrorCeiling) {
   EXPECT_EQ(run("exp_8_ulp_off", R"("kind": "inaccurate", "max_ulps": 5)").exit, 1);
 }
 
+TEST_F(KnownFindings, CoverOnlyWhatTheirAllowanceExplains) {
+  const std::string flushing = R"("kind": "inaccurate", "allowance": "flush_subnormals)";
+  EXPECT_EQ(run("exp_flushes_to_zero", flushing + '"').exit, 0);
+  EXPECT_EQ(run("exp_8_ulp_off", flushing + '"').exit, 1);
+  EXPECT_EQ(run("exp_8_ulp_off", flushing + R"(,ulps:exp=10")").exit, 0);
+  EXPECT_EQ(run("exp_flushes_to_zero", R"("kind": "inaccurate", "allowance": "tf32")").exit, 1);
+}
+
+TEST_F(KnownFindings, CoverOnlyRefusalsWithTheirMessage) {
+  const auto exit_with = [&](const std::string& glob) {
+    const std::string file =
+        workspace.write("known.json", R"({"format": 1, "rules": [{"backend": "*",
+        "op": "assign", "kind": "rejects_valid", "reason": "", "message": ")" +
+                                          glob + R"("}]})");
+    return workspace
+        .run(testing::test_backend("unruly") + ",does=refuse",
+             {"--op", "assign", "--dtype", "float32", "--cases", "40", "--known", file})
+        .exit;
+  };
+  EXPECT_EQ(exit_with("*today*"), 0);
+  EXPECT_EQ(exit_with("*tomorrow*"), 1);
+}
+
+TEST(Wording, LeavesOutWhatChangesFromCallToCall) {
+  const auto wording = [](const char* message) {
+    return engine::wording_of({Kind::rejects_valid, message});
+  };
+  EXPECT_EQ(wording("/src/pool.cc:79 cannot pool [2, 3] of 'Half'\nalong this axis"),
+            "*cannot pool*of*along this axis*");
+  EXPECT_EQ(wording("one two three four five six seven eight nine"),
+            "*two three four five six seven eight nine*");
+  EXPECT_EQ(wording("error 7"), "");
+}
+
 TEST_F(KnownFindings, AreCheckedForMistakes) {
+  EXPECT_THAT(run("", R"("kind": "inaccurate", "allowance": "tf23")").output,
+              HasSubstr("rules[0].allowance: unknown allowance 'tf23'"));
   EXPECT_THAT(run("", R"("kind": "crush")").output,
               HasSubstr("rules[0].kind: unknown kind 'crush'; did you mean 'crash'?"));
   const Outcome outcome = run("", R"("kind": "crash", "when": {"rnak": 1})");
@@ -111,6 +148,14 @@ TEST_F(Accepting, GivesANearMissACeiling) {
   EXPECT_LE(nlohmann::json::parse(reports::read_file(known))["rules"][0].at("max_ulps"), 20);
   EXPECT_EQ(run("exp_8_ulp_off", {"--seed", "1"}).exit, 0);
   EXPECT_EQ(run("exp_8_ulp_off+exp_last_lane_repeats").exit, 1);
+}
+
+TEST_F(Accepting, TiesANearMissToItsAllowance) {
+  ASSERT_EQ(run("exp_flushes_to_zero").exit, 1);
+  ASSERT_EQ(accept().exit, 0);
+  EXPECT_EQ(nlohmann::json::parse(reports::read_file(known))["rules"][0].at("allowance"),
+            "flush_subnormals");
+  EXPECT_EQ(run("exp_flushes_to_zero", {"--seed", "1"}).exit, 0);
 }
 
 TEST_F(Accepting, KeepsWhatTheUserWroteAndAddsEachRuleOnce) {

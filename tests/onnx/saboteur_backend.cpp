@@ -1,5 +1,5 @@
-// Wraps the backend that `inner=` names, and plants one more bug in each of its ops. `does=` says
-// what goes wrong, and `when=` for which results.
+// Wraps the backend that `inner=` names, and plants one more bug in each of its ops. `does=` is
+// miscompute, refuse or crash, and `when=` says for which results: tail, rank4 or one.
 #include <dlfcn.h>
 #include <opconform/backend.h>
 
