@@ -105,6 +105,8 @@ void declare_window(OpSpec& spec, Sliding sliding, const std::function<Window(co
   if (sliding == Sliding::convolution) return;
   most("leftover", "the most of the padded input that a whole number of strides leaves over",
        [](const WindowAxis& axis) { return std::abs(axis.room()) % axis.stride; });
+  most("pad_skew", "the most by which a trailing pad exceeds the leading one",
+       [](const WindowAxis& axis) { return axis.after - axis.before; });
   least("unpadded_room", "the least by which the input itself exceeds the dilated kernel",
         [](const WindowAxis& axis) { return axis.extent - axis.span(); });
   least("end_margin", "the least by which the last window stops short of the end of the pads",

@@ -36,6 +36,11 @@ TEST_F(Paddle2Onnx, ALimitOfOneCallDoesNotRuleOutTheOp) {
   EXPECT_GT(outcome.report["summary"]["passed"], 4) << outcome.output;
 }
 
+TEST_F(Paddle2Onnx, AKeptModelGetsNewDataAndServesOnlyItsOwnAttributes) {
+  const Outcome outcome = workspace.replay(source_path("tests/backends/kept_graphs"), paddle2onnx);
+  EXPECT_EQ(outcome.report["summary"]["passed"], 3) << outcome.output;
+}
+
 TEST_F(Paddle2Onnx, Pad3dPassesAtEachOpsetThatHasIt) {
   const Outcome outcome =
       workspace.run(paddle2onnx, {"--op", "pad3d", "--dtype", "float32", "--cases", "60", "--where",

@@ -56,6 +56,11 @@ declare([Network("empty", _unknown)])
   EXPECT_EQ(outcome.findings()[0]["case"]["variant"]["graph"], "static");
 }
 
+TEST_F(Paddle, AKeptProgramGetsNewDataAndServesOnlyItsOwnAttributes) {
+  const Outcome outcome = workspace.replay(source_path("tests/backends/kept_graphs"), paddle);
+  EXPECT_EQ(outcome.report["summary"]["passed"], 3) << outcome.output;
+}
+
 TEST_F(Paddle, TheCompositeNetworksPass) {
   const Outcome outcome =
       workspace.execute({build_path("bin/opconform-paddle"), "run", "--backend",

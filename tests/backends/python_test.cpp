@@ -96,6 +96,31 @@ def neg(x):
   EXPECT_TRUE(outcome.findings("neg").empty()) << outcome.output;
 }
 
+TEST_F(Python, AKnownOverrunLeavesNoDamageToTheNextCall) {
+  const std::string source = R"(
+import os
+opconform.fork_workers()
+opconform.cannot_check("out_of_bounds", "it copies")
+damage = []
+def assign(x):
+    if x.ndim == 2: damage.append(1)
+    elif damage: os.abort()
+    return x
+)";
+  const auto run_with_rule = [&](const std::string& kind) {
+    const json rule{{"backend", "kernels"},
+                    {"op", "assign"},
+                    {"kind", kind},
+                    {"when", {{"rank", 2}}},
+                    {"reason", "it overruns the heap"}};
+    const json known{{"format", 1}, {"rules", json::array({rule})}};
+    return run(source, {"--where", "elements=..64", "--known",
+                        workspace.write("known.json", known.dump())});
+  };
+  expect_passes(run_with_rule("out_of_bounds"), 60);
+  EXPECT_FALSE(run_with_rule("wrong_value").findings("assign", "crash").empty());
+}
+
 TEST_F(Python, AWorkerWithASecondThreadIsNotForked) {
   const Outcome outcome = run(R"(
 import threading

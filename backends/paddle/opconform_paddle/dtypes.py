@@ -28,6 +28,7 @@ _NO_KERNEL = re.compile(
     r"|(?:rank|dimensions?|elements \(\d+\) of 'shape') [^.\[]*"
     r"(?:be less|not be greater)(?: or equal)? than \d"
     r"|ranks are greater than \d|Now only supports access to dimension 0 to 9"
+    r"|should be in the range of \[1, \d\] \(Eigen limit\)"
 )
 
 

@@ -39,4 +39,7 @@ class Executor:
             tensor = core.DenseTensor()
             tensor.set(array, self._place)
             core.set_feed_variable(self._scope, tensor, name, 0)
-        return list(self._executor.run(list(feed)))
+        results = list(self._executor.run(list(feed)))
+        if any(result is None for result in results):
+            raise ValueError("the program ran, and left an output without memory")
+        return results
