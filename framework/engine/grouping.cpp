@@ -30,6 +30,15 @@ void group_one_op(const spec::OpSpec& spec, std::vector<Finding>& findings) {
   std::ranges::stable_sort(findings, [&](const Finding& left, const Finding& right) {
     return reads_better(spec, left, right);
   });
+  // Each block has a copy of the survey's findings, and all the copies of one must go the same way.
+  std::vector<Finding> distinct;
+  for (Finding& finding : findings) {
+    const auto takes_in = [&](Finding& first) {
+      return first.smallest == finding.smallest && join(spec, first, finding);
+    };
+    if (std::ranges::none_of(distinct, takes_in)) distinct.push_back(std::move(finding));
+  }
+  findings = std::move(distinct);
   // A finding that has grown may take in one that it had passed over.
   for (size_t before = 0; before != findings.size();) {
     before = findings.size();
