@@ -35,12 +35,14 @@ class StaticRunner:
     def __init__(self, place: Any) -> None:
         self._place = place
         self._recent: Recent[tuple[Program, Executor]] = Recent()
+        # An exported script must build its own program.
+        self._reuses = not opconform.option("script_folder")
 
     def run(
         self, network: Network, inputs: Sequence[Array], keywords: dict[str, Any], dynamic: bool
     ) -> tuple[Array, ...]:
         elements = sum(array.size for array in inputs if array is not None)
-        is_reusable = network.data_inputs > 0 and elements <= _MOST_ELEMENTS_KEPT
+        is_reusable = self._reuses and network.data_inputs > 0 and elements <= _MOST_ELEMENTS_KEPT
         key = _program_key(network, inputs, keywords, dynamic) if is_reusable else None
         if kept := self._recent.take(key):
             program, executor = kept
