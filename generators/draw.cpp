@@ -205,6 +205,11 @@ Tensor& Draw::data(DType of_dtype, const Shape& shape, const DataHints& hints) {
 
 void Draw::reshape_input(size_t slot, const Shape& shape) {
   Input& input = *call_.inputs[slot];
+  // An empty tensor can have vast extents beside the 0 that a breaker replaces.
+  constexpr int64_t always_affordable = 1 << 20;
+  if (element_count(shape) >
+      std::min(4 * input.tensor.size() + always_affordable, recipe_.most_elements))
+    throw Rejected();
   input = {Tensor(input.tensor.dtype(), shape), input.role};
   for (int64_t lane = 0; lane < input.tensor.lanes(); ++lane) input.tensor.set(lane, 1);
 }

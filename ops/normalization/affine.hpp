@@ -70,9 +70,11 @@ class Affine {
     const bool gain_vanishes = (factor.ideal - factor.error) * std::min(std::abs(scale), 1.0) <
                                second_.absolute + scale_.absolute;
     const Real y = (x - mean.ideal) * factor.ideal * scale + bias;
+    // A small scale comes too late to save the normalised value from overflowing.
+    const double most_scale = std::max(std::abs(scale), 1.0);
     return {y, y, y,
             std::isnan(y) || gain_vanishes ||
-                fold_overflows(if_finite(x) + if_finite(mean.magnitude()), slice, scale,
+                fold_overflows(if_finite(x) + if_finite(mean.magnitude()), slice, most_scale,
                                if_finite(bias))};
   }
 

@@ -94,6 +94,11 @@ std::vector<spec::DerivedFeature> resize_features() {
                     [](const ResizedAxis& axis) {
                       return axis.extent * axis.gain != axis.output * axis.base;
                     }),
+      count_of_axes("rounded_to_factor", "how many of those keep or double their extent",
+                    [](const ResizedAxis& axis) {
+                      return axis.extent * axis.gain != axis.output * axis.base &&
+                             (axis.output == axis.extent || axis.output == 2 * axis.extent);
+                    }),
       {"channels_last", "1 if x has rank 4 and its second axis is scaled, else 0",
        [](const Call& call) {
          return call.input(0).rank() == 4 && Grid(call).axes[1].scale() != 1;

@@ -170,6 +170,15 @@ TEST(Generators, MeetAwkwardConditionsWithRealData) {
   EXPECT_GT(shapes.size(), 50);
 }
 
+TEST(Generators, RejectABrokenRuleThatWouldMakeAnEmptyTensorVast) {
+  const generators::Domain domain;
+  generators::Draw draw(domain, {});
+  draw.data({0, 50000});
+  EXPECT_THROW(draw.reshape_input(0, {5000, 50000}), generators::Rejected);
+  draw.reshape_input(0, {1, 50000});
+  EXPECT_EQ(draw.call().inputs[0]->tensor.size(), 50000);
+}
+
 TEST(Generators, DrawTheSameCaseFromTheirOwnChoices) {
   for (const spec::OpSpec* op : catalog().all()) {
     const spec::CaseSource source(*op, able_domain(op->dtypes[0]));

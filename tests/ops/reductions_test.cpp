@@ -166,6 +166,16 @@ TEST(BatchNorm, TrainsWithThePopulationsVariance) {
   EXPECT_FALSE(passes(training, {{-1, 3}, {1}, {5.25}}));
 }
 
+TEST(BatchNorm, LeavesOpenAnInfiniteBiasBesideAValueThatOverflowsOnTheWay) {
+  const auto with = [](Number x) {
+    return call_of("batch_norm",
+                   {floats({x}), floats({0.25}), floats({infinity}), floats({0}), floats({0.25})});
+  };
+  EXPECT_TRUE(passes(with(-3e38), {{not_a_number}}));
+  EXPECT_TRUE(passes(with(-3e37), {{infinity}}));
+  EXPECT_FALSE(passes(with(-3e37), {{not_a_number}}));
+}
+
 TEST(LocalResponseNorm, HasTheOddChannelOfAnEvenWindowAfterItsCentre) {
   const Case call = call_of("local_response_norm", {tensor(float32, {1, 2, 1}, {1, 2})},
                             {{"size", int64_t{2}}, {"alpha", 2.0}, {"beta", 1.0}, {"bias", 4.0}});
