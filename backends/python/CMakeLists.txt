@@ -21,7 +21,14 @@ opconform_add_backend(opconform_python_native _native.abi3 ${python_dir}/opconfo
 # The limited API, and no libpython: one build serves every interpreter from 3.9 on.
 target_compile_definitions(opconform_python_native PRIVATE Py_LIMITED_API=0x03090000)
 target_include_directories(opconform_python_native SYSTEM PRIVATE ${Python3_INCLUDE_DIRS})
-target_link_libraries(opconform_python_native PRIVATE opconform_worker)
+if(OPCONFORM_SANITIZE)
+  # An interpreter cannot load AddressSanitizer late, so it gets a plain copy of the worker.
+  target_sources(opconform_python_native PRIVATE
+    $<TARGET_PROPERTY:opconform_worker,SOURCES> $<TARGET_PROPERTY:opconform_wire,SOURCES>)
+  target_include_directories(opconform_python_native PRIVATE ${PROJECT_SOURCE_DIR})
+else()
+  target_link_libraries(opconform_python_native PRIVATE opconform_worker)
+endif()
 # The library under test must get its own libstdc++, which may be newer, and no symbol of ours.
 target_link_options(opconform_python_native PRIVATE
   -static-libstdc++ -static-libgcc
