@@ -79,8 +79,11 @@ class HistorySearch {
   bool settle(Reproduction& found) {
     if (is_dependable(found)) return true;
     if (!found.verdict.ended_worker) return false;
-    found.earlier.insert(found.earlier.end(), 2 * found.earlier.size() + 4 * spare_calls,
-                         found.last);
+    // The call that was running at the death need not be one of those that brought it about.
+    const Sequence once = found.earlier;
+    for (int again = 0; again < 2; ++again)
+      found.earlier.insert(found.earlier.end(), once.begin(), once.end());
+    found.earlier.insert(found.earlier.end(), 4 * spare_calls, found.last);
     return is_dependable(found);
   }
 
