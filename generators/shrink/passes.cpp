@@ -108,8 +108,8 @@ Candidates simplify_parameters(const Choices& choices) {
     if (choice.kind == ChoiceKind::extent || choice.kind == ChoiceKind::rank) continue;
     if (choice.bounds.high - choice.bounds.low <= 32) {
       // Every value, since a higher one can make a smaller case: a broadcast operand, say.
-      for (auto value = static_cast<int64_t>(choice.bounds.low); value <= choice.bounds.high;
-           ++value) {
+      for (int step = 0; step <= choice.bounds.high - choice.bounds.low; ++step) {
+        const Number value = choice.bounds.low + step;
         if (value != choice.value) candidates.push_back(with_choice(choices, place, value));
       }
       continue;

@@ -5,6 +5,7 @@
 #include "framework/spec/case_gen.hpp"
 #include "framework/spec/case_source.hpp"
 #include "framework/spec/features.hpp"
+#include "generators/shrink/passes.hpp"
 #include "tests/support/specs.hpp"
 
 namespace opconform {
@@ -177,6 +178,15 @@ TEST(Generators, RejectABrokenRuleThatWouldMakeAnEmptyTensorVast) {
   EXPECT_THROW(draw.reshape_input(0, {5000, 50000}), generators::Rejected);
   draw.reshape_input(0, {1, 50000});
   EXPECT_EQ(draw.call().inputs[0]->tensor.size(), 50000);
+}
+
+TEST(ShrinkPasses, EndOnAChoiceWhoseRangeReachesTheLargestInteger) {
+  constexpr Number most = INT64_MAX;
+  const generators::Choices choices{
+      {"high", generators::ChoiceKind::integer, {most - 3, most}, most - 3, most}};
+  size_t candidates = 0;
+  for (const generators::Pass pass : generators::quick_passes()) candidates += pass(choices).size();
+  EXPECT_LT(candidates, 10);
 }
 
 TEST(Generators, DrawTheSameCaseFromTheirOwnChoices) {
