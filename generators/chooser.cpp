@@ -41,8 +41,8 @@ int64_t Chooser::narrow(const Condition& condition, int64_t natural, int64_t low
   // Extended precision is many times slower, and a double holds all but the largest numbers.
   const auto is_small = [](Number end) { return std::abs(end) < 0x1p50; };
   const auto fits_a_double = [&](const Range& range) {
-    return (is_small(range.low) || (range.low < 0 && low > -0x1p50)) &&
-           (is_small(range.high) || (range.high > 0 && high < 0x1p50));
+    return (is_small(range.low) || (range.low < 0 && is_small(low))) &&
+           (is_small(range.high) || (range.high > 0 && is_small(high)));
   };
   if (condition.ranges.size() != 1 || !fits_a_double(condition.ranges[0])) {
     return static_cast<int64_t>(

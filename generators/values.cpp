@@ -40,8 +40,8 @@ Exponents full_range(DType dtype) {
 void fill_log_uniform(Tensor& tensor, Random& random) {
   const Exponents range =
       is_integral(tensor.dtype()) ? full_range(tensor.dtype()) : Exponents{-14, 7};
-  const auto least = static_cast<uint64_t>(range.least + 1022);
-  const auto count = static_cast<uint64_t>(range.most - range.least + 1);
+  const auto least = static_cast<uint64_t>(int64_t{range.least} + 1022);
+  const auto count = static_cast<uint64_t>(int64_t{range.most} - range.least + 1);
   // A sign, then eight bits to pick the exponent, then the fraction.
   fill_with(tensor, random, [=](uint64_t word) {
     const uint64_t exponent = least + ((word >> 55 & 0xFF) * count >> 8);

@@ -117,8 +117,8 @@ CaseFile read_case(const Field& field) {
       saved.history.push_back({read_call(earlier, {"times"})});
       if (const auto times = earlier.find("times"))
         saved.history.back().times = times->integer(1, most_calls);
-      if ((calls += saved.history.back().times) > most_calls)
-        after->fail("it is past the limit of a million calls");
+      calls += saved.history.back().times;
+      if (calls > most_calls) after->fail("it is past the limit of a million calls");
     }
   }
   return saved;

@@ -78,7 +78,8 @@ std::optional<Number> number_in(const Json& json) {
 
 void Field::claim_memory(int64_t bytes) const {
   const int64_t limit = usable_memory() / 4;
-  if ((file_->tensor_bytes += bytes) > limit)
+  file_->tensor_bytes += bytes;
+  if (file_->tensor_bytes > limit)
     fail(fmt::format("the file's tensors are past the limit of {} MiB in all here", limit >> 20));
 }
 

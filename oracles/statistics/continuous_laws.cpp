@@ -75,7 +75,7 @@ UniformLaw::UniformLaw(double low, double high, DType dtype, const Allowances& a
 }
 
 void UniformLaw::read(const Tensor& output, Random& /*jitter*/, Draws& draws) const {
-  read_reals(output, draws, [*this](double value) { return share_below(value); });
+  read_reals(output, draws, [&](double value) { return share_below(value); });
 }
 
 Chance UniformLaw::below(double edge) const {

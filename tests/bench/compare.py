@@ -14,7 +14,7 @@ from domains import OPS, ROUTES, SIZES, domain
 
 HERE = Path(__file__).resolve().parent
 PEER_CASES = {"small": 600, "medium": 300, "large": 30}
-OUR_CASES = {"small": 40000, "medium": 4000, "large": 60}
+OUR_CASES = {"small": 40000, "medium": 40000, "large": 60}
 # Rows whose medium cases are nearly as big as large ones.
 HEAVY = {"pad": 400, "uniform": 60}
 
