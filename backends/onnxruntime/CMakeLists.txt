@@ -21,8 +21,10 @@ opconform_add_backend(opconform_backend_onnxruntime onnxruntime ${OPCONFORM_BACK
 add_dependencies(opconform_backend_onnxruntime opconform_onnxruntime_adapter)
 target_include_directories(opconform_backend_onnxruntime PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(opconform_backend_onnxruntime PRIVATE ${CMAKE_DL_LIBS})
-target_link_options(opconform_backend_onnxruntime PRIVATE
-  -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+if(NOT OPCONFORM_SANITIZE)
+  target_link_options(opconform_backend_onnxruntime PRIVATE
+    -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+endif()
 target_compile_definitions(opconform_backend_onnxruntime PRIVATE
   ADAPTER_FILE="$<TARGET_FILE_NAME:opconform_onnxruntime_adapter>"
   LIBRARY_FOUND_BY_CMAKE="$<$<BOOL:${ONNXRUNTIME_LIBRARY}>:${ONNXRUNTIME_LIBRARY}>")

@@ -1,4 +1,5 @@
 // Each format is read by a program of someone else's, as its users will have it read.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "reports/console_finding.hpp"
@@ -158,7 +159,7 @@ TEST_F(Formats, APrintedCommandGivesEachWordBackUnchanged) {
         reports::replay_command(report.findings[0], report, {"show", "-" + word});
     EXPECT_EQ(reports::one_line(command), command);
     EXPECT_EQ(execute({"bash", "-c", R"(show() { printf '%s|%s' "$2" "$4"; }; )" + command}).output,
-              "./-" + word + "/cases/sqrt-000001.json|" + word);
+              fmt::format("./-{0}/cases/sqrt-000001.json|{0}", word));
   }
 }
 
