@@ -14,8 +14,10 @@ Shape part(const Shape& shape, size_t from, size_t to) {
 
 /// For breaking a rule: zeros are in range wherever any index is.
 void zero_input(Draw& draw, size_t slot, const Shape& shape) {
+  draw.reshape_input(slot, shape);
   Input& input = *draw.call().inputs[slot];
-  input = {Tensor(input.tensor.dtype(), shape), Role::parameter};
+  input.role = Role::parameter;
+  std::ranges::fill(input.tensor.bytes(), std::byte{0});
 }
 
 int64_t draw_outside(Draw& draw, int64_t extent) {

@@ -180,6 +180,18 @@ TEST(Generators, RejectABrokenRuleThatWouldMakeAnEmptyTensorVast) {
   EXPECT_EQ(draw.call().inputs[0]->tensor.size(), 50000);
 }
 
+TEST(Generators, RejectInvalidIndicesThatWouldBeVast) {
+  const generators::Domain domain;
+  const generators::Choices simplest;
+  generators::Draw draw(domain, {.replayed = &simplest});
+  draw.data({400, 7});
+  draw.parameter(Tensor(DType::int64, {0, 50000}));
+  draw.set("axis", int64_t{1});
+  const auto& rules = catalog().named("gather_elements").rules;
+  EXPECT_THROW(std::ranges::find(rules, "C3", &spec::Rule::id)->breaker(draw),
+               generators::Rejected);
+}
+
 TEST(ShrinkPasses, EndOnAChoiceWhoseRangeReachesTheLargestInteger) {
   constexpr Number most = INT64_MAX;
   const generators::Choices choices{
