@@ -28,9 +28,10 @@ ProgressDisplay::~ProgressDisplay() {
 }
 
 void ProgressDisplay::show(const engine::Progress& progress) {
-  const std::string status = fmt::format(
-      "{:3}%  {} of {} cases, {} failed  {}", 100 * progress.done / progress.planned, progress.done,
-      progress.planned, progress.failed, reports::one_line(progress.doing));
+  const std::string status =
+      fmt::format("{:3}%  {} of {} cases, {} failed  {}", 100 * progress.done / progress.planned,
+                  progress.done, progress.planned, progress.failed,
+                  reports::one_line(progress.last.backend + " " + progress.last.op));
   if (columns_ > 0) {
     const auto filled = static_cast<size_t>(bar_width * progress.done / progress.planned);
     const std::string bar = fmt::format("[{:<{}}] {}", std::string(filled, '#'), bar_width, status);

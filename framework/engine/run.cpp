@@ -12,6 +12,7 @@
 #include "framework/engine/overruns.hpp"
 #include "framework/engine/region_union.hpp"
 #include "framework/engine/search.hpp"
+#include "framework/engine/stopwatch.hpp"
 #include "framework/engine/worker_executor.hpp"
 #include "framework/spec/blame.hpp"
 
@@ -121,11 +122,16 @@ class Run {
         const Block& block = plan_.blocks[places_[*task]];
         const Cell& cell = plan_.cells[block.cell];
         std::optional<BlockResult> result = BlockResult{{.counts = {.not_run = block.count}}};
+        Timing timing{cell.backend.summary().name, cell.spec.name, cell.dtype};
+        const Stopwatch stopwatch;
         blaming_spec(cell.spec, [&] {
           if (cutoff_.reached() || is_hopeless(cell.backend)) return;
-          Executor& worker = executor.for_cell(cell);
+          WorkerExecutor& worker = executor.for_cell(cell);
           result = search(plan_, block, selection_.seed, worker, executor.trail(), cutoff_);
+          timing.backend_seconds = worker.backend_time().count();
         });
+        timing.seconds = stopwatch.seconds();
+        timing.judge_seconds = stopwatch.cpu_seconds();
         if (result) executor.drop_if_suspect(*result);
 
         const std::scoped_lock lock(mutex_);
@@ -133,9 +139,7 @@ class Run {
           postponed_.push_back(*task);
           continue;
         }
-        progress_.done += block.count;
-        progress_.failed += result->coverage.counts.failed;
-        progress_.doing = cell.backend.summary().name + " " + cell.spec.name;
+        note_progress(block, result->coverage.counts, std::move(timing));
         if (interruption() == 0) listener(progress_);
         finished_.emplace(*task, std::move(*result));
         absorb_in_order();
@@ -172,6 +176,14 @@ class Run {
   }
 
  private:
+  void note_progress(const Block& block, const Counts& counts, Timing timing) {
+    progress_.done += block.count;
+    progress_.failed += counts.failed;
+    progress_.last = std::move(timing);
+    progress_.last.cases = counts.cases();
+    progress_.last.elements = counts.elements;
+  }
+
   /// A broken installation or a lost device would otherwise cost hours of slow restarts.
   bool is_hopeless(const Backend& backend) {
     constexpr size_t most_doomed_ops = 12;

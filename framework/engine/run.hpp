@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/core/timing.hpp"
 #include "framework/engine/plan.hpp"
 
 namespace opconform::engine {
@@ -8,7 +9,7 @@ struct Progress {
   int64_t done = 0;
   int64_t planned = 0;
   int64_t failed = 0;
-  std::string doing;  ///< The backend and op that were last finished with.
+  Timing last;  ///< Of the block that has just been finished.
 };
 
 /// Called by one thread at a time.

@@ -143,6 +143,7 @@ bool WorkerExecutor::read_replies(uint64_t size, std::span<const Request> reques
       read(result_);
       if (result_.as_before && !requests[replies.size()].again) throw wire::Garbled();
       replies.push_back(result_.as_before ? Reply{.as_before = true} : decode(result_));
+      backend_time_ += std::chrono::duration<double, std::nano>(result_.kernel_nanoseconds);
       if (result_.kernel_nanoseconds > slowest) slowest = result_.kernel_nanoseconds;
     }
     return true;

@@ -19,9 +19,13 @@ class WorkerExecutor final : public Executor {
   void select(const OpSupport& op, Spoils spoils = {}) {
     op_ = &op;
     spoils_ = std::move(spoils);
+    backend_time_ = {};
   }
 
   std::vector<Reply> run(std::span<const Request> requests) override;
+
+  /// Spent inside the backend's calls since `select`.
+  Seconds backend_time() const { return backend_time_; }
 
  private:
   std::vector<Reply> run_batch(std::span<const Request> requests);
@@ -37,6 +41,7 @@ class WorkerExecutor final : public Executor {
   const Backend& backend_;
   const OpSupport* op_ = nullptr;
   Spoils spoils_;
+  Seconds backend_time_{};
 
   std::unique_ptr<WorkerProcess> worker_;
   wire::Call call_;

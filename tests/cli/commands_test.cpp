@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "tests/support/program.hpp"
 
 namespace opconform {
@@ -40,6 +42,23 @@ TEST_F(Commands, RunWritesTheReportOfTheContract) {
   EXPECT_NEAR(cell["worst_share"], cell["worst_ulps"].get<double>() / 3, 0.01);
   EXPECT_THAT(outcome.output, HasSubstr("100%  100 of 100 cases"));
   EXPECT_THAT(outcome.output, Not(HasSubstr("\r")));
+}
+
+TEST_F(Commands, TimingsSplitABlockBetweenTheJudgeAndTheBackend) {
+  const Outcome outcome = workspace.run(example, {"--op", "exp", "--cases", "100", "--timings"});
+  ASSERT_EQ(outcome.exit, 0) << outcome.output;
+  const std::string heading = "elements  cell\n";
+  ASSERT_THAT(outcome.output, HasSubstr(heading));
+  std::istringstream row(outcome.output.substr(outcome.output.find(heading) + heading.size()));
+  double total = 0, judge = 0, backend = 0;
+  int64_t cases = 0, elements = 0;
+  std::string cell;
+  std::getline(row >> total >> judge >> backend >> cases >> elements >> std::ws, cell);
+  EXPECT_EQ(cell, "exp float32 mylib");
+  EXPECT_EQ(cases, 100);
+  EXPECT_EQ(elements, outcome.report["summary"]["elements"]);
+  EXPECT_GT(std::min(judge, backend), 0);
+  EXPECT_LT(std::max(judge, backend), total);
 }
 
 TEST_F(Commands, ShowABarOnATerminal) {

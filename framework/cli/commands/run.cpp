@@ -3,6 +3,7 @@
 #include "framework/cli/publish.hpp"
 #include "framework/cli/shard_option.hpp"
 #include "framework/core/errors.hpp"
+#include "reports/timing_table.hpp"
 
 namespace opconform::cli {
 namespace {
@@ -24,6 +25,7 @@ class RunCommand : public Command {
                "Seconds after which no more cases start");
     usage.text("--shard", shard_, "I/N",
                "Run only part I of N [from GoogleTest's or Slurm's variables]");
+    usage.flag("--timings", shows_timings_, "List what each op and dtype cost, slowest first");
     usage.text("--out", out_, "DIR", "Folder for report.json and failing cases [out]");
   }
 
@@ -37,12 +39,17 @@ class RunCommand : public Command {
     if (time_budget_ > 0) selection.time_budget = engine::Seconds(time_budget_);
     engine::Policy policy = policy_.read();
     policy.gates.fail_on_stale = fail_on_stale_;
+    std::vector<Timing> timings;
     const Report report = judge_until_interrupted(backends_, context.catalog, [&](auto& backends) {
       reports::prepare_report_folder(out_);
       ProgressDisplay display;
       return engine::run(context.catalog, backends, selection, policy,
-                         [&](const auto& progress) { display.show(progress); });
+                         [&](const engine::Progress& progress) {
+                           display.show(progress);
+                           if (shows_timings_) timings.push_back(progress.last);
+                         });
     });
+    if (shows_timings_) std::puts(reports::timing_table(std::move(timings)).c_str());
     return publish(report, context, out_);
   }
 
@@ -52,6 +59,7 @@ class RunCommand : public Command {
   PolicyOptions policy_;
   bool fail_on_stale_ = false;
   bool fail_fast_ = false;
+  bool shows_timings_ = false;
   double time_budget_ = 0;
   std::optional<std::string> shard_;
   std::string out_ = "out";
