@@ -82,6 +82,7 @@ void Examiner::compare_repeat(const Exam& exam, const Reply& first, const Reply&
       difference = find_differences(first.outputs, second.outputs, Kind::nondeterministic);
     }
     if (difference.failure) {
+      difference.failure->message = first.message;
       verdict = std::move(difference);
       return;
     }

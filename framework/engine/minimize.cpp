@@ -60,13 +60,13 @@ class Retrial {
     return true;
   }
 
-  generators::Shrunk shrink(generators::Drawn drawn, const Wanted& wanted) {
+  generators::Shrunk shrink(generators::Drawn drawn, const Wanted& wanted,
+                            generators::ShrinkBudget budget = {}) {
     const int64_t work_limit = examiner_.further_work() + most_further_work;
     const auto problem = cell_.source->shrink_problem([&](const Case& call) {
       return examiner_.further_work() < work_limit && stray_deaths_ < most_stray_deaths &&
              fails(call, wanted).value_or(false);
     });
-    generators::ShrinkBudget budget;
     if (witness_.verdict.ended_worker) budget.failures = most_restarts_;
     // Statistics cost several times what a comparison does.
     if (cell_.spec.statistics) budget.elements /= 4;
@@ -234,7 +234,9 @@ Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witn
     const auto place = cover(cell.known, call, assessment, verdict);
     return place && cell.known[*place].rule == rule;
   };
-  return retrial.finding_for(retrial.shrink(witness.candidate.drawn, within).drawn.call);
+  // Nor is one that `--where` keeps large worth many runs.
+  return retrial.finding_for(
+      retrial.shrink(witness.candidate.drawn, within, {.elements = 2'000'000}).drawn.call);
 }
 
 }  // namespace opconform::engine

@@ -274,7 +274,8 @@ TEST_F(Python, LentOutputsShowWhatWasLeftUnwritten) {
   const std::string start = "def assign(x):\n  out = opconform.output(*opconform.expected()[0])\n";
   expect_passes(run(start + "  out[...] = x\n  return out"), 60);
   expect_passes(run(start + "  out[...] = x\n  return out.view()"), 60);
-  finding(run(start + "  out.flat[1:] = x.flat[1:]\n  return out"), "unwritten_output");
+  const std::string lazy = "  opconform.note('lazily')\n  out.flat[1:] = x.flat[1:]\n  return out";
+  EXPECT_EQ(finding(run(start + lazy), "unwritten_output")["message"], "lazily");
 }
 
 TEST_F(Python, ThreadsAreSetBeforeNumPyLoads) {
