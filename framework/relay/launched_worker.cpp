@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "framework/relay/complaints.hpp"
+
 namespace opconform::relay {
 namespace {
 
@@ -53,7 +55,13 @@ LaunchedWorker::LaunchedWorker(char** command, wire::Progress& progress) : progr
 
 void LaunchedWorker::print(std::string_view text) {
   wire::write_all(STDERR_FILENO, text);
-  if (printed_.size() < most_printed) printed_ += text;
+  // A complaint may have begun just before this text.
+  constexpr size_t overlap = 256;
+  const size_t unread = printed_.size() - std::min(printed_.size(), overlap);
+  if (printed_.size() < most_printed || !has_complained_) printed_ += text;
+  has_complained_ = has_complained_ || find_complaint(std::string_view(printed_).substr(unread));
+  if (!has_complained_ && printed_.size() > most_printed / 2)
+    printed_.erase(0, printed_.size() - overlap);
 }
 
 bool LaunchedWorker::read_errors() {
@@ -63,8 +71,9 @@ bool LaunchedWorker::read_errors() {
   return !text.empty();
 }
 
-void LaunchedWorker::end_like(int status) {
-  read_errors();
+void LaunchedWorker::end_like(const wire::Frame& ended) {
+  ended.bytes.copy(progress_.guard_fault.data(), progress_.guard_fault.size());
+  const auto status = static_cast<int>(ended.number);
   if (WIFSIGNALED(status)) {
     std::signal(WTERMSIG(status), SIG_DFL);
     std::raise(WTERMSIG(status));
@@ -72,36 +81,55 @@ void LaunchedWorker::end_like(int status) {
   std::_Exit(WEXITSTATUS(status));
 }
 
-std::span<const std::byte> LaunchedWorker::ask(std::span<const std::byte> request) {
+void LaunchedWorker::send(std::span<const std::byte> request) {
   printed_.clear();
+  has_complained_ = false;
   wire::write_frame(input_.number(), {Kind::message, 0, wire::as_text(request)});
+}
+
+std::optional<wire::Frame> LaunchedWorker::await_frame() {
+  if (const auto frame = frames_.next()) {
+    if (frame->kind == Kind::step) progress_.step = frame->number;
+    if (frame->kind == Kind::text) print(frame->bytes);
+    if (frame->kind == Kind::step || frame->kind == Kind::text) return std::nullopt;
+    read_errors();
+    return frame;
+  }
   std::array<pollfd, 2> watched{{{output_.number(), POLLIN, 0}, {errors_.number(), POLLIN, 0}}};
+  if (poll(watched.data(), watched.size(), -1) <= 0) return std::nullopt;
+  if (watched[1].revents != 0 && !read_errors()) errors_ = Descriptor();
+  if (watched[0].revents != 0 && !frames_.fill(output_.number())) {
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(launcher_, &status, 0));
+    read_errors();
+    return wire::Frame{Kind::ended, static_cast<uint64_t>(status)};
+  }
+  return std::nullopt;
+}
+
+std::span<const std::byte> LaunchedWorker::ask(std::span<const std::byte> request) {
+  send(request);
+  // The copy is aligned, as a message must be.
+  answer_.clear();
   while (true) {
-    while (const auto frame = frames_.next()) {
-      switch (frame->kind) {
-        case Kind::step:
-          progress_.step = frame->number;
-          break;
-        case Kind::text:
-          print(frame->bytes);
-          break;
-        case Kind::ended:
-          frame->bytes.copy(progress_.guard_fault.data(), progress_.guard_fault.size());
-          end_like(static_cast<int>(frame->number));
-        case Kind::message:
-          read_errors();
-          // The copy is aligned, as a message must be.
-          answer_ = frame->bytes;
-          return std::as_bytes(std::span(answer_));
-      }
-    }
-    if (poll(watched.data(), watched.size(), -1) <= 0) continue;
-    if (watched[1].revents != 0 && !read_errors()) watched[1].fd = -1;
-    if (watched[0].revents != 0 && !frames_.fill(output_.number())) {
-      int status = 0;
-      TEMP_FAILURE_RETRY(waitpid(launcher_, &status, 0));
-      end_like(status);
-    }
+    const auto frame = await_frame();
+    if (!frame) continue;
+    if (frame->kind == Kind::ended) end_like(*frame);
+    answer_ += frame->bytes;
+    if (frame->kind == Kind::message) return std::as_bytes(std::span(answer_));
+  }
+}
+
+bool LaunchedWorker::ask_until_complaint(std::span<const std::byte> request,
+                                         const std::function<void(std::string_view)>& take) {
+  send(request);
+  while (true) {
+    const auto frame = await_frame();
+    if (has_complained_) return false;
+    if (!frame) continue;
+    if (frame->kind == Kind::ended) end_like(*frame);
+    take(frame->bytes);
+    if (frame->kind == Kind::message) return true;
   }
 }
 

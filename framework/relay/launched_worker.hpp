@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "framework/wire/channel.hpp"
 #include "framework/wire/frames.hpp"
 
@@ -14,13 +16,21 @@ class LaunchedWorker {
   /// The answer lasts until the next request.
   std::span<const std::byte> ask(std::span<const std::byte> request);
 
-  /// What the worker and the launcher printed between the last request and its answer.
+  /// Hands on the answer piece by piece. At a checker's first complaint it gives up, and returns
+  /// false; this worker is then of no more use.
+  bool ask_until_complaint(std::span<const std::byte> request,
+                           const std::function<void(std::string_view)>& take);
+
+  /// What the worker and the launcher printed since the last request; of a flood, only some.
   const std::string& printed() const { return printed_; }
 
  private:
+  void send(std::span<const std::byte> request);
+  /// Nothing if what came was text or a step, which it deals with.
+  std::optional<wire::Frame> await_frame();
   void print(std::string_view text);
   bool read_errors();
-  [[noreturn]] void end_like(int status);
+  [[noreturn]] void end_like(const wire::Frame& ended);
 
   wire::Progress& progress_;
   wire::Descriptor input_;
@@ -30,6 +40,7 @@ class LaunchedWorker {
   wire::FrameReader frames_;
   std::string answer_;
   std::string printed_;
+  bool has_complained_ = false;
 };
 
 }  // namespace opconform::relay

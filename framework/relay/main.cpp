@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
 #include "framework/relay/complaints.hpp"
 #include "framework/relay/launched_worker.hpp"
@@ -13,9 +14,20 @@
 namespace opconform::relay {
 namespace {
 
+bool has_several_calls(std::span<const std::byte> batch) {
+  wire::Reader read(batch);
+  wire::Call call;
+  int calls = 0;
+  while (!read.finished() && calls < 2) {
+    read(call);
+    calls += call.again ? 0 : 1;
+  }
+  return calls > 1;
+}
+
 class Relay {
  public:
-  explicit Relay(char** command) : worker_(command, judge_.progress()) {}
+  explicit Relay(char** command) : command_(command) {}
 
   void run() {
     if (const auto size = judge_.receive()) greet(*size);
@@ -26,23 +38,47 @@ class Relay {
   wire::Reader ask(const auto& message) {
     wire::Writer write(request_);
     write(message);
-    return wire::Reader(worker_.ask(request_.view(write.size())));
+    return wire::Reader(worker_->ask(request_.view(write.size())));
+  }
+
+  wire::Declaration launch() {
+    // No kernel is running, whatever the worker before this one was doing.
+    judge_.progress().step = 0;
+    worker_.emplace(command_, judge_.progress());
+    wire::Declaration declaration;
+    ask(greeting_)(declaration);
+    return declaration;
   }
 
   void greet(size_t size) {
-    wire::Greeting greeting;
-    wire::Reader(judge_.requests.view(size))(greeting);
-    greeting.may_fork = false;
-    wire::Declaration declaration;
-    ask(greeting)(declaration);
+    wire::Reader(judge_.requests.view(size))(greeting_);
+    greeting_.may_fork = false;
     wire::Writer write(judge_.replies);
-    write(declaration);
+    write(launch());
     judge_.send(write.size());
   }
 
-  /// Calls go one at a time, so that a complaint belongs to the call during which it came.
+  /// A complaint does not say which call it is about, and valgrind makes each only once. So a batch
+  /// that draws one goes to a new worker, a call at a time.
   void run_batch(size_t size) {
-    wire::Reader read(judge_.requests.view(size));
+    const std::span<const std::byte> batch = judge_.requests.view(size);
+    if (!has_several_calls(batch)) return run_singly(batch, std::nullopt);
+    size_t written = 0;
+    const auto take = [&](std::string_view results) {
+      std::byte* replies = judge_.replies.reserve(written + results.size());
+      std::memcpy(replies + written, results.data(), results.size());
+      judge_.progress().reply_bytes = written += results.size();
+    };
+    if (worker_->ask_until_complaint(batch, take)) return judge_.send(written);
+    const std::optional<Complaint> complaint = find_complaint(worker_->printed());
+    judge_.progress().reply_bytes = 0;
+    if (const std::string error = launch().error; !error.empty()) throw std::runtime_error(error);
+    run_singly(batch, complaint);
+  }
+
+  /// If no call draws a complaint, the last takes the `earlier` one, so that it is not lost.
+  void run_singly(std::span<const std::byte> batch, const std::optional<Complaint>& earlier) {
+    wire::Reader read(batch);
     wire::Writer write(judge_.replies);
     wire::Call call;
     wire::Call next;
@@ -55,7 +91,8 @@ class Relay {
         call = next;
       }
       ask(call)(result);
-      const auto complaint = find_complaint(worker_.printed());
+      auto complaint = find_complaint(worker_->printed());
+      if (!complaint && read.finished()) complaint = earlier;
       if (complaint) result = {complaint->status, result.kernel_nanoseconds, complaint->text};
       write(result);
       judge_.progress().reply_bytes = write.size();
@@ -64,7 +101,9 @@ class Relay {
   }
 
   wire::Channel judge_;
-  LaunchedWorker worker_;
+  char** command_;
+  wire::Greeting greeting_;
+  std::optional<LaunchedWorker> worker_;
   wire::SharedBuffer request_;
 };
 

@@ -15,6 +15,7 @@ struct Frame {
     step,     ///< `number` is Progress::step.
     text,     ///< What the worker printed, or whatever lay between two frames.
     ended,    ///< `number` is the worker's wait status, and `bytes` its Progress::guard_fault.
+    part,     ///< The results of some calls. The `message` that ends the batch has the rest.
   };
 
   Kind kind = Kind::text;

@@ -12,7 +12,7 @@
 namespace opconform::wire {
 
 /// Changes whenever a message does; a worker of another build refuses to start.
-inline constexpr uint64_t protocol_version = 3;
+inline constexpr uint64_t protocol_version = 4;
 
 struct NamedText {
   std::string name;

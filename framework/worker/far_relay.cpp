@@ -36,11 +36,12 @@ class FarRelay {
       send_log();
       if (channel_.progress().step != step_) {
         step_ = channel_.progress().step;
+        if (watched[1].revents == 0) send_part();
         send({Kind::step, step_});
       }
       if (watched[1].revents != 0) {
         const auto size = channel_.receive();
-        if (size) send({Kind::message, 0, wire::as_text(channel_.replies.view(*size))});
+        if (size) send_results(Kind::message, *size);
         if (!size) watched[1].fd = watched[2].fd = -1;
       }
       if (int status = 0; waitpid(worker_, &status, WNOHANG) == worker_) report_end(status);
@@ -59,8 +60,21 @@ class FarRelay {
       if (frame->kind != Kind::message) continue;
       std::memcpy(channel_.requests.reserve(frame->bytes.size()), frame->bytes.data(),
                   frame->bytes.size());
+      channel_.progress().reply_bytes = sent_ = 0;
       channel_.send(frame->bytes.size());
     }
+  }
+
+  void send_results(Kind kind, size_t end) {
+    const std::string_view all = wire::as_text(channel_.replies.view(end));
+    send({kind, 0, all.substr(std::min(sent_, all.size()))});
+    sent_ = all.size();
+  }
+
+  /// So that the judge knows which call a crash or a hang belongs to.
+  void send_part() {
+    if (const size_t end = channel_.progress().reply_bytes; end > sent_)
+      send_results(Kind::part, end);
   }
 
   /// It reads once, so that a flood cannot keep the steps from the judge.
@@ -71,6 +85,7 @@ class FarRelay {
 
   [[noreturn]] void report_end(int status) {
     send_log();
+    send_part();
     const auto& fault = channel_.progress().guard_fault;
     send({Kind::ended, static_cast<uint64_t>(status), {fault.data(), fault.size()}});
     std::_Exit(EXIT_SUCCESS);
@@ -81,6 +96,7 @@ class FarRelay {
   pid_t worker_;
   wire::FrameReader requests_;
   uint64_t step_ = 0;
+  size_t sent_ = 0;  ///< Of the results of this batch.
 };
 
 }  // namespace

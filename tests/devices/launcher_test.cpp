@@ -92,6 +92,28 @@ TEST_F(Launcher, StartsAPythonWorker) {
   EXPECT_EQ(outcome.report["summary"]["passed"], 20);
 }
 
+TEST_F(Launcher, TiesAComplaintInABatchToItsCall) {
+  OPCONFORM_NEED_LIBRARY("onnx");
+  const std::string kernels = workspace.write("kernels.py", R"(import os
+def assign(x):
+    if x.size == 5:
+        os.write(2, b"chatter\n" * 100_000 + b"==7== Invalid read of size 4\n")
+    return x.copy()
+)");
+  const auto run = [&](const std::string& extent) {
+    return workspace.run(kernels + ",python=" + library_python("onnx"),
+                         {"--launcher", "env", "--dtype", "float32", "--cases", "12", "--where",
+                          "rank=1", "extent=" + extent, "values=1", "layout=contiguous"});
+  };
+  EXPECT_EQ(run("3..4").exit, 0);
+  const Outcome outcome = run("4..5");
+  EXPECT_EQ(expect_finding(outcome, "out_of_bounds", "Invalid read", 5)["shrink"]["confirmed"],
+            true);
+  EXPECT_EQ(outcome.report["summary"]["elements"],
+            4 * outcome.report["summary"]["passed"].get<int>() +
+                5 * outcome.report["summary"]["failed"].get<int>());
+}
+
 TEST_F(Launcher, ValgrindSeesAReadPastAKernelsOwnMemory) {
   const auto run = [&](const std::string& launcher) {
     return workspace.run(test_backend("unruly") + ",does=overread_heap",
