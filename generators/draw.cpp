@@ -211,7 +211,10 @@ void Draw::reshape_input(size_t slot, const Shape& shape) {
       std::min(4 * input.tensor.size() + always_affordable, recipe_.most_elements))
     throw Rejected();
   input = {Tensor(input.tensor.dtype(), shape), input.role};
-  for (int64_t lane = 0; lane < input.tensor.lanes(); ++lane) input.tensor.set(lane, 1);
+  Tensor& ones = input.tensor;
+  for (int64_t lane = 0; lane < std::min<int64_t>(ones.lanes(), 2); ++lane) ones.set(lane, 1);
+  for (int64_t done = 1; done < ones.size(); done *= 2)
+    ones.copy(done, ones, 0, std::min(done, ones.size() - done));
 }
 
 void Draw::parameter(Tensor tensor) {

@@ -5,6 +5,7 @@
 
 #include "framework/core/lanes.hpp"
 #include "framework/core/vectorised.hpp"
+#include "oracles/wide_sums.hpp"
 
 namespace opconform::oracles {
 namespace {
@@ -18,6 +19,61 @@ bool worth_bulk(const MatrixProduct& product) {
   const int64_t work = product.m * product.k * product.n;
   if (std::is_same_v<Real, double>) return work >= 32;
   return product.m > 1 && product.n > 1 && work >= 512;
+}
+
+struct Products {
+  Matrix<Number> sums;
+  Matrix<Number> magnitudes;
+};
+
+Products multiply_moderate(const Matrix<double>& a, const Matrix<double>& b) {
+  const auto elements = [](const Matrix<double>& matrix) {
+    return std::span(matrix.data(), static_cast<size_t>(matrix.size()));
+  };
+  const WideSums wide = wide_product_sums(elements(a), elements(b), static_cast<size_t>(a.cols()));
+  const auto widened = [&](const std::vector<double>& values) -> Matrix<Number> {
+    return Matrix<double>::Map(values.data(), a.rows(), b.cols()).cast<Number>();
+  };
+  Products products{widened(wide.high) + widened(wide.low), widened(wide.magnitude)};
+  // A sum is held to be exact up to some power of two, which a magnitude may have rounded down to.
+  for (Eigen::Index i = 0; i < products.magnitudes.size(); ++i) {
+    const auto bits = std::bit_cast<uint64_t>(wide.magnitude[static_cast<size_t>(i)]);
+    if (bits == 0 || bits << 12 != 0) continue;
+    products.magnitudes(i) = a.row(i / b.cols())
+                                 .cast<Number>()
+                                 .cwiseAbs()
+                                 .dot(b.col(i % b.cols()).cast<Number>().cwiseAbs());
+  }
+  return products;
+}
+
+/// Extended precision has no vectors, so it is kept for the terms that have an extreme factor.
+Products multiply_floats(const Matrix<Number>& a, const Matrix<Number>& b) {
+  const auto moderate = [](const Matrix<Number>& matrix) -> Matrix<double> {
+    return matrix.cast<double>().unaryExpr([](double x) { return is_moderate(x) ? x : 0; });
+  };
+  const Matrix<double> left = moderate(a);
+  const Matrix<double> right = moderate(b);
+  Products products = multiply_moderate(left, right);
+  for (Eigen::Index i = 0; i < a.cols(); ++i) {
+    for (Eigen::Index row = 0; row < a.rows(); ++row) {
+      if (left(row, i) == a(row, i)) continue;
+      products.sums.row(row) += a(row, i) * b.row(i);
+      products.magnitudes.row(row) += (a(row, i) * b.row(i)).cwiseAbs();
+    }
+    for (Eigen::Index column = 0; column < b.cols(); ++column) {
+      if (right(i, column) == b(i, column)) continue;
+      const auto terms = left.col(i).cast<Number>() * b(i, column);
+      products.sums.col(column) += terms;
+      products.magnitudes.col(column) += terms.cwiseAbs();
+    }
+  }
+  return products;
+}
+
+Products multiply(const Matrix<Number>& a, const Matrix<Number>& b, DType dtype) {
+  if (dtype == DType::float64) return multiply_floats(a, b);
+  return {a * b, Matrix<Number>(a.cwiseAbs()) * Matrix<Number>(b.cwiseAbs())};
 }
 
 }  // namespace
@@ -99,8 +155,7 @@ void Contraction::visit_in_bulk(const MatrixProduct& product,
   const Matrix<Real> b =
       load(right_, product.right_offset, product.k, product.n, product.right_transposed,
            [&](size_t, size_t column) { irregular_columns[column] = true; });
-  const Matrix<Real> sums = a * b;
-  const Matrix<Real> magnitudes = Matrix<Real>(a.cwiseAbs()) * Matrix<Real>(b.cwiseAbs());
+  const auto [sums, magnitudes] = multiply(a, b, left_.dtype());
   const auto nonzero = [](const Matrix<Real>& matrix) -> Matrix<double> {
     return (matrix.array() != Real{0}).template cast<double>();
   };

@@ -79,10 +79,12 @@ bool Condition::admits_value(Number x, DType dtype) const {
     return range.low == range.high && !is_integral(dtype) &&
            info(dtype).format.nearest(range.low) == x;
   };
-  return (std::isfinite(x) && (admits(x) || std::ranges::any_of(ranges, names_it))) ||
-         std::ranges::any_of(words, [&](const std::string& word) {
-           return word == tie_word ? is_tie(x) : word == value_class(x, dtype);
-         });
+  if (std::isfinite(x) && (admits(x) || std::ranges::any_of(ranges, names_it))) return true;
+  if (words.empty()) return false;
+  const std::string_view its_class = value_class(x, dtype);
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return word == its_class || (word == tie_word && is_tie(x));
+  });
 }
 
 const Condition* find_condition(const Conditions& conditions, std::string_view feature) {

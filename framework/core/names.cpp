@@ -55,6 +55,7 @@ bool same_name(std::string_view left, std::string_view right) {
 }
 
 bool matches_glob(std::string_view pattern, std::string_view name) {
+  if (pattern.find_first_of("*?[\\") == std::string_view::npos) return same_name(pattern, name);
   return fnmatch(folded(pattern).c_str(), folded(name).c_str(), 0) == 0;
 }
 

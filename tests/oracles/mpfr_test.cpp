@@ -9,6 +9,7 @@
 #include "framework/core/text.hpp"
 #include "framework/spec/case_source.hpp"
 #include "generators/special_values.hpp"
+#include "oracles/contraction.hpp"
 #include "tests/support/specs.hpp"
 
 namespace opconform {
@@ -51,6 +52,55 @@ class Exact {
 
 bool same(double a, double b) {
   return a == b ? std::signbit(a) == std::signbit(b) : std::isnan(a) && std::isnan(b);
+}
+
+/// The terms of each element of the product of an [m, k] and a [k, n] tensor.
+std::vector<oracles::Terms<Number>> terms_of_product(const Tensor& a, const Tensor& b) {
+  std::vector<oracles::Terms<Number>> all;
+  oracles::Contraction(a, b, {}).for_each_sum<Number>(
+      {a.shape()[0], a.shape()[1], b.shape()[1]},
+      [&](int64_t, const oracles::Terms<Number>& terms) { all.push_back(terms); });
+  return all;
+}
+
+TEST(Float64Products, AreWithinTheirOwnRoundoffAtAnyScale) {
+  constexpr int64_t m = 3, k = 70, n = 5;
+  Random random(3);
+  for (const int reach : {0, 30, 399, 500}) {
+    Tensor a(DType::float64, {m, k});
+    Tensor b(DType::float64, {k, n});
+    for (Tensor* factor : {&a, &b}) {
+      for (int64_t i = 0; i < factor->size(); ++i) {
+        const auto exponent = static_cast<int>(random.between(-reach, reach));
+        factor->set_real(i, std::ldexp(random.sign() * random.uniform(1, 2), exponent));
+      }
+    }
+    const auto all = terms_of_product(a, b);
+    for (int64_t index = 0; index < m * n; ++index) {
+      const oracles::Terms<Number>& terms = all[static_cast<size_t>(index)];
+      Exact error(-terms.sum);
+      Number magnitude = 0;
+      for (int64_t i = 0; i < k; ++i) {
+        const Number x = a.number(index / n * k + i);
+        const Number y = b.number(i * n + index % n);
+        mpfr_fma(error.get(), Exact(x, 64).get(), Exact(y, 64).get(), error.get(), MPFR_RNDN);
+        magnitude += std::abs(x * y);
+      }
+      EXPECT_LE(std::abs(mpfr_get_ld(error.get(), MPFR_RNDN)), k * 0x1p-64L * magnitude);
+      EXPECT_LE(std::abs(terms.magnitude / magnitude - 1), k * 0x1p-52L);
+    }
+  }
+}
+
+TEST(Float64Products, DoNotRoundAMagnitudeDownToWhereSumsAreExact) {
+  Tensor a(DType::float64, {2, 128});
+  Tensor b(DType::float64, {128, 2});
+  a.set_real(0, 0x1p53);
+  a.set_real(1, 1);
+  for (int64_t i = 0; i < b.size(); ++i) b.set_real(i, 1);
+  const oracles::Terms<Number> terms = terms_of_product(a, b)[0];
+  EXPECT_EQ(terms.sum, 0x1p53L + 1);
+  EXPECT_EQ(terms.magnitude, 0x1p53L + 1);
 }
 
 class AgainstMpfr : public ::testing::TestWithParam<DType> {
