@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "reports/console_finding.hpp"
+#include "reports/finding_index.hpp"
 #include "reports/terminal_text.hpp"
 #include "reports/wording.hpp"
 
@@ -137,23 +138,6 @@ std::string gate_lines(const Report& report) {
     text += fmt::format("UNMET {}  on {}\n  {}\n", one_line(gate.gate), one_line(gate.backend),
                         wrapped(gate.message, 2));
   return text.empty() ? text : text + "\n";
-}
-
-/// The new findings again, a line each, where there are too many to take in from their details.
-std::string index_of_findings(const Report& report) {
-  constexpr int64_t few = 2;
-  constexpr size_t widest = 110;
-  if (report.new_findings() <= few) return "";
-  std::vector<std::vector<std::string>> rows;
-  for (const Finding& finding : report.findings) {
-    if (finding.known()) continue;
-    std::string when = finding.replayed_from.empty() ? when_text(finding) : finding.replayed_from;
-    if (!finding.shrink.finished) when = "not shrunk";
-    if (when.size() > widest) when = when.substr(0, when.rfind(' ', widest)) + " ...";
-    rows.push_back(
-        {finding.id, std::string(name(finding.failure.kind)), when.empty() ? "any call" : when});
-  }
-  return table(rows, 3, "  ") + "\n";
 }
 
 std::string summary_lines(const Report& report, const ConsoleContext& context) {

@@ -149,6 +149,21 @@ TEST_F(Formats, NoBackendsWordsStartALineOfTheConsole) {
                           Not(HasSubstr("\x01")), Not(HasSubstr("\xFF"))));
 }
 
+TEST_F(Formats, OpsThatFailAlikeShareALineOfTheIndex) {
+  Report report = sample_report();
+  report.findings.clear();
+  for (const std::string op : {"sqrt", "rsqrt", "log", "exp", "abs"})
+    report.findings.push_back(testing::sample_finding(op + "-1", "mylib", op));
+  std::ranges::reverse(report.findings[1].region);
+  report.findings[3].failure.kind = Kind::crash;
+  report.findings[4].region.pop_back();
+  EXPECT_THAT(
+      reports::console_report(report, {"opconform"}),
+      HasSubstr("  sqrt-1  wrong_value  contains inf and elements >= 4; likewise rsqrt, log\n"
+                "  exp-1   crash        contains inf and elements >= 4\n"
+                "  abs-1   wrong_value  contains inf\n\n"));
+}
+
 TEST_F(Formats, APrintedCommandGivesEachWordBackUnchanged) {
   for (const std::string& word : {hostile_text, std::string("it's $(a) `b` * \\ ~"),
                                   std::string("'\\\x1b"
