@@ -1,5 +1,8 @@
 #include "framework/relay/complaints.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace opconform::relay {
 namespace {
 
@@ -62,6 +65,12 @@ std::optional<Complaint> find_complaint(std::string_view printed) {
   }
   if (first == nullptr) return std::nullopt;
   return Complaint{first->status, paragraph(printed.substr(printed.rfind('\n', place) + 1))};
+}
+
+bool names_a_checker(std::string_view words) {
+  constexpr std::array checkers{"valgrind", "oclgrind", "compute-sanitizer"};
+  return std::ranges::any_of(
+      checkers, [&](const char* name) { return words.find(name) != std::string_view::npos; });
 }
 
 }  // namespace opconform::relay

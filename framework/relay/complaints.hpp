@@ -14,4 +14,7 @@ struct Complaint {
 /// The first thing that a checker such as valgrind objects to, in what was printed during a call.
 std::optional<Complaint> find_complaint(std::string_view printed);
 
+/// Whether these words of a command name one of those checkers.
+bool names_a_checker(std::string_view words);
+
 }  // namespace opconform::relay

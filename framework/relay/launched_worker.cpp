@@ -53,6 +53,12 @@ LaunchedWorker::LaunchedWorker(char** command, wire::Progress& progress) : progr
   checked(fcntl(errors_.number(), F_SETFL, O_NONBLOCK), "fcntl");
 }
 
+void LaunchedWorker::dismiss() {
+  for (Descriptor* pipe : {&input_, &output_, &errors_}) *pipe = Descriptor();
+  for (int waits = 0; waits < 1000 && waitpid(launcher_, nullptr, WNOHANG) == 0; ++waits)
+    poll(nullptr, 0, 10);
+}
+
 void LaunchedWorker::print(std::string_view text) {
   wire::write_all(STDERR_FILENO, text);
   // A complaint may have begun just before this text.

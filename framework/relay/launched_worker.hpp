@@ -21,6 +21,9 @@ class LaunchedWorker {
   bool ask_until_complaint(std::span<const std::byte> request,
                            const std::function<void(std::string_view)>& take);
 
+  /// Hangs up, and gives the launcher some seconds to end and so to free its device.
+  void dismiss();
+
   /// What the worker and the launcher printed since the last request; of a flood, only some.
   const std::string& printed() const { return printed_; }
 

@@ -14,20 +14,23 @@
 namespace opconform::relay {
 namespace {
 
-bool has_several_calls(std::span<const std::byte> batch) {
+/// Repeats are not counted.
+int count_calls(std::span<const std::byte> batch) {
   wire::Reader read(batch);
   wire::Call call;
   int calls = 0;
-  while (!read.finished() && calls < 2) {
+  while (!read.finished()) {
     read(call);
     calls += call.again ? 0 : 1;
   }
-  return calls > 1;
+  return calls;
 }
 
 class Relay {
  public:
-  explicit Relay(char** command) : command_(command) {}
+  explicit Relay(char** command) : command_(command) {
+    for (char** word = command; *word != nullptr; ++word) has_checker_ |= names_a_checker(*word);
+  }
 
   void run() {
     if (const auto size = judge_.receive()) greet(*size);
@@ -42,8 +45,6 @@ class Relay {
   }
 
   wire::Declaration launch() {
-    // No kernel is running, whatever the worker before this one was doing.
-    judge_.progress().step = 0;
     worker_.emplace(command_, judge_.progress());
     wire::Declaration declaration;
     ask(greeting_)(declaration);
@@ -58,11 +59,11 @@ class Relay {
     judge_.send(write.size());
   }
 
-  /// A complaint does not say which call it is about, and valgrind makes each only once. So a batch
-  /// that draws one goes to a new worker, a call at a time.
+  /// A complaint does not say which call it is about, so a checker gets one call at a time. Should
+  /// one complain that the command does not name, the batch goes to a new worker in that way.
   void run_batch(size_t size) {
     const std::span<const std::byte> batch = judge_.requests.view(size);
-    if (!has_several_calls(batch)) return run_singly(batch, std::nullopt);
+    if (has_checker_ || count_calls(batch) == 1) return run_singly(batch, std::nullopt);
     size_t written = 0;
     const auto take = [&](std::string_view results) {
       std::byte* replies = judge_.replies.reserve(written + results.size());
@@ -70,8 +71,10 @@ class Relay {
       judge_.progress().reply_bytes = written += results.size();
     };
     if (worker_->ask_until_complaint(batch, take)) return judge_.send(written);
-    const std::optional<Complaint> complaint = find_complaint(worker_->printed());
-    judge_.progress().reply_bytes = 0;
+    std::optional<Complaint> complaint = find_complaint(worker_->printed());
+    if (complaint) complaint->text.insert(0, "(of this call or one shortly before) ");
+    judge_.progress().reply_bytes = judge_.progress().step = 0;
+    worker_->dismiss();
     if (const std::string error = launch().error; !error.empty()) throw std::runtime_error(error);
     run_singly(batch, complaint);
   }
@@ -83,16 +86,18 @@ class Relay {
     wire::Call call;
     wire::Call next;
     wire::Result result;
+    int calls_left = count_calls(batch);
     while (!read.finished() && !wire::ends_worker(result.status)) {
       read(next);
       if (next.again) {
         call.poison = next.poison;
       } else {
         call = next;
+        --calls_left;
       }
       ask(call)(result);
       auto complaint = find_complaint(worker_->printed());
-      if (!complaint && read.finished()) complaint = earlier;
+      if (!complaint && calls_left == 0) complaint = earlier;
       if (complaint) result = {complaint->status, result.kernel_nanoseconds, complaint->text};
       write(result);
       judge_.progress().reply_bytes = write.size();
@@ -102,6 +107,7 @@ class Relay {
 
   wire::Channel judge_;
   char** command_;
+  bool has_checker_ = false;
   wire::Greeting greeting_;
   std::optional<LaunchedWorker> worker_;
   wire::SharedBuffer request_;

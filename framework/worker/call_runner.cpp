@@ -225,17 +225,18 @@ const wire::Result& CallRunner::run(const wire::Call& call) {
 }
 
 void CallRunner::run_again(const wire::Call& call, wire::Result& result) {
+  uint64_t nanoseconds = 0;
   if (result.status == wire::Status::ok) {
     // They were found unchanged, but for one that the output took the place of.
     inputs_loaded_ = !call.in_place;
-    run(call);
+    nanoseconds = run(call).kernel_nanoseconds;
     if (result_.status != wire::Status::ok ||
         !std::ranges::equal(result_.outputs, result.outputs, same_tensor)) {
       result = result_;
       return;
     }
   }
-  result = {.as_before = true};
+  result = {.kernel_nanoseconds = nanoseconds, .as_before = true};
 }
 
 }  // namespace opconform::worker

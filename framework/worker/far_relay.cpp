@@ -73,8 +73,11 @@ class FarRelay {
 
   /// So that the judge knows which call a crash or a hang belongs to.
   void send_part() {
-    if (const size_t end = channel_.progress().reply_bytes; end > sent_)
-      send_results(Kind::part, end);
+    const size_t end = channel_.progress().reply_bytes;
+    if (end <= sent_) return;
+    // The time that results spend on a slow link is no kernel's.
+    send({Kind::step, step_ & ~uint64_t{1}});
+    send_results(Kind::part, end);
   }
 
   /// It reads once, so that a flood cannot keep the steps from the judge.

@@ -114,6 +114,43 @@ def assign(x):
                 5 * outcome.report["summary"]["failed"].get<int>());
 }
 
+TEST_F(Launcher, KeepsAComplaintThatNeedsEarlierBatches) {
+  OPCONFORM_NEED_LIBRARY("onnx");
+  const std::string kernels = workspace.write("kernels.py", R"(import os
+_calls = []
+def assign(x):
+    _calls.append(x.size)
+    if x.size == 5 and len(_calls) > 100 and not os.path.exists("complained"):
+        open("complained", "w").close()
+        os.write(2, b"==7== Invalid read of size 4\n")
+    return x.copy()
+)");
+  const auto finding_under = [&](const std::string& launcher) {
+    std::filesystem::remove(workspace.path("complained"));
+    return workspace
+        .run(kernels + ",python=" + library_python("onnx"),
+             {"--launcher", launcher, "--dtype", "float32", "--cases", "128", "--fail-fast",
+              "--where", "rank=1", "extent=3..5", "values=1", "layout=contiguous"})
+        .findings("assign", "out_of_bounds")
+        .at(0);
+  };
+  EXPECT_EQ(finding_under("env AS=valgrind")["case"]["inputs"][0]["shape"], json::array({5}));
+  EXPECT_THAT(finding_under("env").value("message", ""), HasSubstr("or one shortly before"));
+}
+
+TEST_F(Launcher, DoesNotTakeASlowLinkForAHang) {
+  // It holds up the first large result for longer than the timeout.
+  const std::string slow = script("\"$@\" | { dd bs=1 count=20000 status=none; sleep 4; cat; }");
+  const Outcome outcome =
+      workspace.run(test_backend("unruly") + ",does=hang_or_dawdle",
+                    {"--launcher", slow, "--op", "assign", "--timeout", "3", "--cases", "3",
+                     "--where", "rank=1", "extent=4,200000", "layout=contiguous", "values=1"});
+  EXPECT_EQ(outcome.exit, 0) << outcome.output;
+  // Only a large case that follows a small one shares its batch.
+  EXPECT_GT(outcome.report["summary"]["elements"].get<int>() % 200000, 0);
+  EXPECT_GT(outcome.report["summary"]["elements"], 200000);
+}
+
 TEST_F(Launcher, ValgrindSeesAReadPastAKernelsOwnMemory) {
   const auto run = [&](const std::string& launcher) {
     return workspace.run(test_backend("unruly") + ",does=overread_heap",
