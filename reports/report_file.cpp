@@ -1,6 +1,7 @@
 #include "reports/report_file.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <deque>
 #include <fstream>
@@ -25,25 +26,26 @@ constexpr const char* receipts_name = ".opconform-cases";
 
 struct Format {
   const char* file;
-  std::string_view mark;  ///< Near the start of each such file that we write.
+  const char* opening;  ///< A glob for the start of each such file that we write.
   std::string (*text)(const Report&, const ConsoleContext&);
 };
 
 /// report.json comes last: once it is there, so is all that it speaks of.
 constexpr std::array formats{
-    Format{"junit.xml", "name=\"opconform\"", junit_report},
-    Format{"summary.md", " opconform: ", markdown_report},
-    Format{"report.html", "<title>opconform</title>", html_report},
-    Format{"report.json", "\"format\"", [](const Report& report, const ConsoleContext&) {
+    Format{"junit.xml", R"(<?xml *<testsuites name="opconform"*)", junit_report},
+    Format{"summary.md", "## * opconform: *\n\nSeed [0-9]*", markdown_report},
+    Format{"report.html", "<!DOCTYPE html>*<title>opconform</title>*", html_report},
+    Format{"report.json", R"({*"format": [0-9]*"seed": [0-9]*"strict": *)",
+           [](const Report& report, const ConsoleContext&) {
              return to_pretty_text(to_json(report));
            }}};
 
-bool is_foreign(const fs::path& file, std::string_view mark) {
+bool is_foreign(const fs::path& file, const char* opening) {
   if (!fs::exists(file)) return false;
   if (!fs::is_regular_file(file)) return true;
   std::string start(1024, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return fs::file_size(file) > 0 && start.find(mark) == std::string::npos;
+  return fs::file_size(file) > 0 && fnmatch(opening, start.c_str(), 0) != 0;
 }
 
 /// It stands for a name and a content, so it fits no file that the user has changed or copied.
@@ -76,13 +78,21 @@ std::set<fs::path> case_files_in(const fs::path& folder) {
   return files;
 }
 
+/// Where to keep what the user has made of a case file, when its finding comes again.
+fs::path free_name_beside(const fs::path& file) {
+  for (int number = 1;; ++number) {
+    fs::path other = fs::path(file).replace_extension(fmt::format("edited-{}.json", number));
+    if (!fs::exists(fs::symlink_status(other))) return other;
+  }
+}
+
 }  // namespace
 
 void prepare_report_folder(const fs::path& folder) {
   prepare_folder(folder);
   if (fs::exists(folder / "cases")) prepare_folder(folder / "cases");
   for (const Format& format : formats) {
-    if (is_foreign(folder / format.file, format.mark)) {
+    if (is_foreign(folder / format.file, format.opening)) {
       throw InputError(
           fmt::format("{} is in the way, and opconform did not write it; move it, or name another "
                       "folder with --out",
@@ -98,16 +108,20 @@ std::vector<fs::path> write_report(const Report& report, const fs::path& folder,
   std::set<fs::path> others = case_files_in(folder);
   std::deque<Draft> drafts;
   std::string receipts;
+  const std::set<std::string> earlier = read_receipts(folder);
+  std::vector<fs::path> remaining;
   for (const Finding& finding : report.findings) {
     const fs::path file = folder / finding.case_file();
     const std::string text = case_file_text(finding.smallest, finding.history);
+    if (fs::is_regular_file(file) && find_receipt(file, earlier).empty()) {
+      if (const std::string edited = read_file(file); edited != text)
+        drafts.emplace_back(remaining.emplace_back(free_name_beside(file)), edited);
+    }
     drafts.emplace_back(file, text);
     receipts += receipt_for(file, text) + "\n";
     others.erase(file);
   }
-  const std::set<std::string> earlier = read_receipts(folder);
   std::vector<fs::path> outdated;
-  std::vector<fs::path> remaining;
   for (const fs::path& file : others) {
     const std::string receipt = find_receipt(file, earlier);
     const bool goes = !receipt.empty() && old_cases == OldCases::remove;

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -152,6 +153,20 @@ TEST_F(Signals, KeepAMergeFromPassing) {
   EXPECT_EQ(merged.report["interrupted"], true) << merged.output;
 }
 
+TEST_F(Signals, ASecondEndsAJudgeThatCannotFinish) {
+  // Its standard output is a pipe that is full.
+  ASSERT_EQ(mkfifo(path("printed.txt").c_str(), 0600), 0);
+  const int pipe = open(path("printed.txt").c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
+  while (::write(pipe, "x", 1) == 1) {
+  }
+  start_run("fork_and_stick");
+  kill(judge_, SIGINT);
+  std::this_thread::sleep_for(std::chrono::seconds(3));
+  ASSERT_EQ(waitpid(judge_, nullptr, WNOHANG), 0);
+  end_with(SIGTERM);
+  close(pipe);
+}
+
 TEST_F(Signals, NothingOutlivesAKilledJudge) {
   for (const char* does : {"fork_and_stick", "hang_loading"}) {
     start_run(does);
@@ -206,6 +221,20 @@ TEST_F(OutFolder, LosesItsOldCasesAndNothingElse) {
   EXPECT_EQ(contents("kept")["notes.txt"], "mine");
 }
 
+TEST_F(OutFolder, KeepsAnEditedCaseWhoseFindingComesAgain) {
+  ASSERT_EQ(run_into_kept("refuse").exit, 1);
+  auto cases = contents("kept/cases");
+  const auto [name, text] = *cases.begin();
+  for (const std::string number : {"1", "2"}) {
+    const std::string edited = "// Note " + number + "\n" + text;
+    write("kept/cases/" + name, edited);
+    cases[fs::path(name).replace_extension("edited-" + number + ".json")] = edited;
+    EXPECT_THAT(run_into_kept("refuse").output, HasSubstr(".edited-"));
+  }
+  run_into_kept("refuse");
+  EXPECT_EQ(contents("kept/cases"), cases);
+}
+
 TEST_F(OutFolder, KeepsTheCasesThatAreReplayedIntoIt) {
   ASSERT_EQ(run_into_kept("refuse").exit, 1);
   const auto cases = contents("kept/cases");
@@ -217,13 +246,18 @@ TEST_F(OutFolder, KeepsTheCasesThatAreReplayedIntoIt) {
 }
 
 TEST_F(OutFolder, IsRefusedIfAFileOfTheUsersIsInTheWay) {
-  write("kept/summary.md", "# Minutes\n");
-  const auto before = contents("kept");
-  const Outcome outcome = run_into_kept("refuse");
-  EXPECT_EQ(outcome.exit, 2);
-  EXPECT_THAT(outcome.output,
-              AllOf(HasSubstr("kept/summary.md is in the way"), Not(HasSubstr("100%"))));
-  EXPECT_EQ(contents("kept"), before);
+  for (const auto& [name, text] : std::map<std::string, std::string>{
+           {"summary.md", "## Notes on opconform: what we found\n"},
+           {"report.json", R"({"format": 2, "seed": 7})"},
+           {"junit.xml", R"(<?xml version="1.0"?><testsuite name="opconform"/>)"},
+           {"report.html", "<!DOCTYPE html><title>opconform and us</title>"}}) {
+    const std::string file = write("kept/" + name, text);
+    const Outcome outcome = run_into_kept("refuse");
+    EXPECT_EQ(outcome.exit, 2);
+    EXPECT_THAT(outcome.output, AllOf(HasSubstr(name + " is in the way"), Not(HasSubstr("100%"))));
+    EXPECT_THAT(contents("kept"), ::testing::ElementsAre(::testing::Pair(name, text)));
+    fs::remove(file);
+  }
 }
 
 TEST_F(OutFolder, IsRefusedBeforeTheRunIfItCannotBeWritten) {
