@@ -103,8 +103,10 @@ void SumBound::refine_quantum(Number quantum) {
 template <class Real>
 Real SumBound::rounding_error(Real magnitude, double nonzero) const {
   const double roundings = nonzero - (products_ ? 0 : 1);
-  // Twice the unit roundoff, which leaves room for the higher orders.
-  constexpr auto own_roundoff = static_cast<double>(std::numeric_limits<Real>::epsilon());
+  // Twice the unit roundoff, which leaves room for the higher orders. `WideSums` do not have all
+  // the bits of a quadruple `Number`.
+  constexpr double own_roundoff =
+      std::max(static_cast<double>(std::numeric_limits<Real>::epsilon()), 0x1p-63);
   const double in_kernel = to_all_orders(roundings * unit_roundoff_);
   const double relative = in_kernel + factor_error_ * (1 + in_kernel) + roundings * own_roundoff;
   const Real error = relative * magnitude + static_cast<Real>(nonzero) * underflow_;

@@ -1,4 +1,4 @@
-// Matrix products of doubles with more than a `Number`'s accuracy, in vectors.
+// Matrix products of doubles to more than 64 bits, in vectors.
 #pragma once
 
 #include <cmath>

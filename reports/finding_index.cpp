@@ -19,7 +19,7 @@ bool fail_alike(const Finding& a, const Finding& b) {
       a.failure.kind != Kind::accepts_invalid || a.failure.message == b.failure.message;
   return a.backend == b.backend && a.failure.kind == b.failure.kind && a.wording == b.wording &&
          same_rule && a.smallest.op != b.smallest.op && a.has_region() && b.has_region() &&
-         std::ranges::is_permutation(a.region, b.region);
+         std::ranges::is_permutation(a.region, b.region) && a.other_regions == b.other_regions;
 }
 
 std::vector<Entry> entries_of(const Report& report) {

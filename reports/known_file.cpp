@@ -19,6 +19,17 @@ std::string as_text(const Field& field) {
   return text;
 }
 
+/// A list of numbers is one shape, as it is in a case.
+std::string as_shapes(const Field& field) {
+  if (!field.json().is_array()) return as_text(field);
+  if (field.json().empty()) return "scalar";
+  const bool is_one = std::ranges::all_of(field.json(), &Json::is_number);
+  std::string text;
+  for (const Field& item : field.items())
+    text += (text.empty() ? "" : is_one ? "x" : ",") + as_shapes(item);
+  return text;
+}
+
 std::vector<Kind> read_kinds(const Field& field) {
   std::vector<Kind> kinds;
   for (const std::string& text : split(as_text(field), ',')) {
@@ -34,7 +45,7 @@ std::vector<Kind> read_kinds(const Field& field) {
 Conditions read_region(const Field& field) {
   Conditions region;
   for (const auto& member : field.members()) {
-    const std::string text = as_text(member.second);
+    const std::string text = (member.first == "shape" ? as_shapes : as_text)(member.second);
     region.push_back(member.second.with_place([&] {
       FeatureName::parse(member.first);
       return Condition::parse(member.first, text);

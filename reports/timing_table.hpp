@@ -7,7 +7,7 @@
 
 namespace opconform::reports {
 
-/// A line for each, with the slowest first.
-std::string timing_table(std::vector<Timing> timings);
+/// A line for each cell, with the slowest first.
+std::string timing_table(const std::vector<Timing>& blocks);
 
 }  // namespace opconform::reports

@@ -53,7 +53,11 @@ Exit dispatch(int argc, char** argv, spec::Catalog (*make_catalog)()) {
 
 int complain(Exit exit, const char* message) {
   std::fflush(stdout);
-  std::fprintf(stderr, "opconform: %s\n", reports::printable(message).c_str());
+  // Further lines are indented, so that none from a path or a file can pose as a line of ours.
+  std::string text;
+  for (const char letter : std::string_view(message))
+    text.append(1, letter).append(letter == '\n' ? 2 : 0, ' ');
+  std::fprintf(stderr, "opconform: %s\n", reports::printable(text).c_str());
   return static_cast<int>(exit);
 }
 

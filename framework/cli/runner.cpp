@@ -33,8 +33,11 @@ void blame_crash(int signal) {
 int run_with_own_specs(int argc, char** argv, const char* opconform,
                        spec::Catalog (*make_catalog)()) noexcept {
   find_installation_of(opconform);
+  struct sigaction action{};
+  action.sa_handler = blame_crash;
+  action.sa_flags = SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
-    std::signal(signal, blame_crash);
+    sigaction(signal, &action, nullptr);
   return run_command_line(argc, argv, make_catalog);
 }
 

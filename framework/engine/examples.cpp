@@ -25,6 +25,7 @@ std::vector<Example> examples_for(const spec::Catalog& catalog, const Cell& cell
     try {
       spec::normalize(catalog, example.call);
     } catch (const InputError&) {
+      // It is lent by another of the rule's ops, and does not suit this one.
       continue;
     }
     const spec::Assessment assessment = assess(cell.spec, example.call);

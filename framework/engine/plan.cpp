@@ -8,6 +8,7 @@
 #include "framework/engine/examples.hpp"
 #include "framework/engine/gates.hpp"
 #include "framework/spec/features.hpp"
+#include "framework/spec/normalize.hpp"
 
 namespace opconform::engine {
 namespace {
@@ -55,6 +56,12 @@ void check_condition(const Condition& condition, const std::vector<const spec::O
   std::ranges::sort(features);
   features.erase(std::unique(features.begin(), features.end()), features.end());
   reject_name("feature", feature, features);
+}
+
+void check_example(const spec::Catalog& catalog, const KnownRule& rule) try {
+  if (std::optional<Case> example = rule.example) spec::normalize(catalog, *example);
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}.example: {}", rule.origin, error.what()));
 }
 
 void add_blocks(Plan& plan, int64_t count, bool sweeps) {
@@ -159,6 +166,7 @@ void check_policy(const spec::Catalog& catalog, const Backends& backends, const 
   check_requirements(catalog, policy.gates);
   for (const Grant& grant : policy.grants()) catalog.select({grant.ops});
   for (const KnownRule& rule : policy.known) {
+    check_example(catalog, rule);
     try {
       const auto specs = catalog.select({rule.op});
       std::vector<const Backend*> meant;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/core/errors.hpp"
+#include "framework/core/names.hpp"
 #include "framework/core/text.hpp"
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/conclude.hpp"
@@ -105,8 +106,10 @@ std::optional<std::string> adapt(Case& call, const spec::Assessment& assessment,
   const generators::Domain& domain = cell.support->domain;
   NamedValues variants;
   for (const generators::Variant& variant : domain.variants) {
-    const Value* given = find_value(call.variant, variant.name);
-    const std::string text = given ? to_text(*given) : variant.values[0];
+    const auto given = std::ranges::find_if(
+        call.variant, [&](const NamedValue& each) { return same_name(each.name, variant.name); });
+    const std::string text =
+        given != call.variant.end() ? to_text(given->value) : variant.values[0];
     if (std::ranges::count(variant.values, text) == 0)
       return fmt::format("the backend has no {} {}", variant.name, text);
     variants.push_back({variant.name, spec::variant_value(text)});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <system_error>
 #include <utility>
 
@@ -12,6 +13,28 @@ namespace opconform::spec {
 namespace {
 
 thread_local const OpSpec* at_work = nullptr;
+
+/// So that a handler can still name a spec that has used up this thread's stack.
+class SignalStack {
+ public:
+  SignalStack() {
+    stack_t present{};
+    sigaltstack(nullptr, &present);
+    if ((present.ss_flags & SS_DISABLE) == 0) return;
+    memory_.resize(size_t{1} << 16);
+    const stack_t own{.ss_sp = memory_.data(), .ss_size = memory_.size()};
+    sigaltstack(&own, nullptr);
+  }
+  SignalStack(const SignalStack&) = delete;
+  SignalStack& operator=(const SignalStack&) = delete;
+  ~SignalStack() {
+    const stack_t none{.ss_flags = SS_DISABLE};
+    if (!memory_.empty()) sigaltstack(&none, nullptr);
+  }
+
+ private:
+  std::vector<std::byte> memory_;
+};
 
 class AtWork {
  public:
@@ -32,6 +55,7 @@ struct Blamed : SpecError {
 }  // namespace
 
 void blaming_spec(const OpSpec& spec, const std::function<void()>& work) {
+  static thread_local const SignalStack signal_stack;
   const AtWork scope(spec);
   try {
     work();

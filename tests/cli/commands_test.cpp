@@ -45,7 +45,7 @@ TEST_F(Commands, RunWritesTheReportOfTheContract) {
 }
 
 TEST_F(Commands, TimingsSplitABlockBetweenTheJudgeAndTheBackend) {
-  const Outcome outcome = workspace.run(example, {"--op", "exp", "--cases", "100", "--timings"});
+  const Outcome outcome = workspace.run(example, {"--op", "exp", "--cases", "1100", "--timings"});
   ASSERT_EQ(outcome.exit, 0) << outcome.output;
   const std::string heading = "elements  cell\n";
   ASSERT_THAT(outcome.output, HasSubstr(heading));
@@ -55,10 +55,43 @@ TEST_F(Commands, TimingsSplitABlockBetweenTheJudgeAndTheBackend) {
   std::string cell;
   std::getline(row >> total >> judge >> backend >> cases >> elements >> std::ws, cell);
   EXPECT_EQ(cell, "exp float32 mylib");
-  EXPECT_EQ(cases, 100);
+  EXPECT_EQ(cases, 1100);
   EXPECT_EQ(elements, outcome.report["summary"]["elements"]);
   EXPECT_GT(std::min(judge, backend), 0);
   EXPECT_LT(std::max(judge, backend), total);
+}
+
+TEST_F(Commands, ReplayTellsOfAVariantThatMayBeMistyped) {
+  const auto replay_with = [&](const std::string& key) {
+    const std::string file = workspace.write(
+        "case.json", R"({"format": 1, "op": "assign", "variant": {")" + key +
+                         R"(": 18}, "inputs": [{"dtype": "f32", "shape": [3], "fill": 1}]})");
+    return workspace.replay(file, testing::test_backend("unruly") + ",does=fail_when_old");
+  };
+  const Outcome in_capitals = replay_with("OpSet");
+  EXPECT_EQ(in_capitals.exit, 1);
+  EXPECT_THAT(in_capitals.output, Not(HasSubstr("ignored")));
+  EXPECT_THAT(replay_with("opsett").output,
+              HasSubstr("no variant 'opsett', so that is ignored; it has opset, control"));
+}
+
+TEST_F(Commands, NoPathOrNameStartsALineOrReachesTheTerminalRaw) {
+  const std::string hostile = "a\x1b[2J\nPOSED";
+  const std::string file = workspace.write(
+      hostile + ".json",
+      R"({"format": 1, "op": "assign", "inputs": [{"dtype": "f32", "shape": [3], "fill": 1}]})");
+  const std::string backend = testing::test_backend("unruly") + ",does=refuse";
+  for (const std::vector<std::string>& arguments : std::vector<std::vector<std::string>>{
+           {"replay", file, "--backend", backend, "--out", hostile},
+           {"accept", hostile, "--known", hostile + ".known"},
+           {"export", file, "--format", "npy"},
+           {"describe", hostile},
+           {"replay", hostile + ".absent", "--backend", backend}}) {
+    EXPECT_THAT(
+        workspace.opconform(arguments).output,
+        ::testing::AllOf(HasSubstr("POSED"), Not(HasSubstr("\nPOSED")), Not(HasSubstr("\x1b"))))
+        << arguments[0];
+  }
 }
 
 TEST_F(Commands, ShowABarOnATerminal) {

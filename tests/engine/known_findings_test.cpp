@@ -51,6 +51,32 @@ TEST_F(KnownFindings, DoNotHideAnotherWrongElementInTheSameCall) {
   EXPECT_EQ(replay("exp_clamps_in_vectors+exp_overflows_early"), 1);
 }
 
+TEST_F(KnownFindings, RefuseAnExampleThatIsNoCase) {
+  const Outcome outcome = run("exp_8_ulp_off", R"("kind": "inaccurate", "example": {"format": 1,
+      "op": "exp", "attrs": {"bogus": 1}, "inputs": [{"dtype": "f32", "shape": [], "fill": 1}]})");
+  EXPECT_EQ(outcome.exit, 2);
+  EXPECT_THAT(outcome.output, HasSubstr("rules[0].example: unknown attribute of exp 'bogus'"));
+}
+
+TEST_F(KnownFindings, TakeAListOfNumbersForOneShape) {
+  const auto covers = [&](const std::string& shapes, const std::string& shape) {
+    const std::string known = workspace.write(
+        "known.json", R"({"format": 1, "rules": [{"backend": "*", "op": "assign", "reason": "",
+            "kind": "rejects_valid", "when": {"shape": )" +
+                          shapes + "}}]}");
+    const std::string file = workspace.write(
+        "case.json", R"({"format": 1, "op": "assign", "inputs": [{"dtype": "f32", "fill": 1,
+            "shape": )" + shape +
+                         "}]}");
+    return workspace
+               .replay(file, testing::test_backend("unruly") + ",does=refuse", {"--known", known})
+               .exit == 0;
+  };
+  EXPECT_TRUE(covers("[3, 4]", "[3, 4]"));
+  EXPECT_FALSE(covers("[3, 4]", "[4]"));
+  EXPECT_TRUE(covers(R"([[], "3x4", [5]])", "[5]"));
+}
+
 TEST_F(KnownFindings, HaveAnErrorCeiling) {
   EXPECT_EQ(run("exp_8_ulp_off", R"("kind": "inaccurate", "max_ulps": 10)").exit, 0);
   EXPECT_EQ(run("exp_8_ulp_off", R"("kind": "inaccurate", "max_ulps": 5)").exit, 1);

@@ -154,6 +154,14 @@ TEST_F(Supervision, SavesAFailureWithTheCallsThatLedToIt) {
   EXPECT_EQ(other_op[0]["op"], "abs");
 }
 
+TEST_F(Supervision, KeepsAFailureThatNothingBringsBack) {
+  const Outcome outcome = run("fail_once");
+  EXPECT_EQ(outcome.exit, 1);
+  ASSERT_EQ(outcome.findings().size(), 1) << outcome.output;
+  EXPECT_EQ(outcome.findings()[0]["shrink"]["confirmed"], false);
+  EXPECT_THAT(outcome.output, HasSubstr("it is flaky"));
+}
+
 TEST_F(Supervision, SavesALeakWithEnoughCallsToShowIt) {
   EXPECT_FALSE(history_of("leak,memory_limit=60", "crash").empty());
 }

@@ -77,6 +77,11 @@ std::map<std::string, abi::Kernel> lasting_misdeeds() {
          float* output = copy(call);
          if (spoilt) output[0] = 123.5F;
        }},
+      {"fail_once",
+       [](const Call& call) {
+         float* output = copy(call);
+         if (access("has_failed", F_OK) != 0 && std::ofstream("has_failed")) output[0] = 123.5F;
+       }},
       {"leak",
        [](const Call& call) {
          take_memory(2);

@@ -70,6 +70,11 @@ void add_signatures(Catalog& catalog) {
   });
 }
 
+int recurse(const volatile int* above) {
+  const volatile int here = *above;
+  return here == 0 ? recurse(&here) + here : 0;
+}
+
 void add_references(Catalog& catalog) {
   const auto add = [&](const char* name, void (*reference)(const Call&, Outputs)) {
     OpSpec spec = copy_named(name);
@@ -78,6 +83,10 @@ void add_references(Catalog& catalog) {
   };
   add("throws", [](const Call&, Outputs) { throw std::runtime_error("not written yet"); });
   add("crashes", [](const Call&, Outputs) { std::raise(SIGSEGV); });
+  add("overflows_stack", [](const Call&, Outputs) {
+    const int zero = 0;
+    recurse(&zero);
+  });
   add("skips_elements", [](const Call&, Outputs) {});
   add("late_rule", [](const Call& call, Outputs) { call.require(false, "C1"); });
   add("misreads_attribute", [](const Call& call, Outputs) { call.integer("unused"); });

@@ -110,6 +110,7 @@ TEST_F(MistakenSpec, IsBlamedByNameAndTheBackendIsNot) {
            {"undeclared_rule", "it requires the rule 'C9'"},
            {"throws", "not written yet"},
            {"crashes", "it crashed with SIGSEGV"},
+           {"overflows_stack", "it crashed with SIGSEGV"},
            {"skips_elements", "its reference speaks of 0 elements"},
            {"late_rule", "it requires rule C1 outside its signature"},
            {"misreads_attribute", "it reads an attribute as another type"},

@@ -196,7 +196,7 @@ TEST_F(CaseFile, IsRefusedQuicklyPastALimitUnderAMemoryCap) {
   expect_refusal(workspace.write("many.json", "[" + repeated("{},", 500'000) + "]"), "an object");
   std::filesystem::resize_file(workspace.write("huge.json", "{"), uint64_t{1} << 32);
   expect_refusal("huge.json", "larger than the limit of 256 MiB");
-  expect_refusal("/dev/zero", "the");
+  expect_refusal("/dev/zero", "does not fit in the memory");
 }
 
 class KnownFile : public ::testing::Test, protected testing::Workspace {

@@ -44,9 +44,9 @@ class AcceptCommand : public Command {
       added.push_back(std::move(rule));
     }
     reports::add_known_rules(known_, added);
-    fmt::print("{}",
-               reports::printable(fmt::format("{}added {} rule{} to {}\n", lines, added.size(),
-                                              added.size() == 1 ? "" : "s", known_)));
+    fmt::print("{}", reports::printable(fmt::format("{}added {} rule{} to {}\n", lines,
+                                                    added.size(), added.size() == 1 ? "" : "s",
+                                                    reports::one_line(known_))));
     return Exit::clean;
   }
 

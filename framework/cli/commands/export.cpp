@@ -61,7 +61,7 @@ class ExportCommand : public Command {
       const fs::path path = folder / name;
       reports::prepare_folder(path.parent_path());
       reports::write_file(path, bytes);
-      text += fmt::format("wrote {}\n", path.string());
+      text += fmt::format("wrote {}\n", reports::one_line(path.string()));
     }
     for (const std::string& caveat : reproducer.caveats) text += fmt::format("note: {}\n", caveat);
     fmt::print("{}", reports::printable(text));

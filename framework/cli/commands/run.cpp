@@ -49,7 +49,7 @@ class RunCommand : public Command {
                            if (shows_timings_) timings.push_back(progress.last);
                          });
     });
-    if (shows_timings_) std::puts(reports::timing_table(std::move(timings)).c_str());
+    if (shows_timings_) std::puts(reports::timing_table(timings).c_str());
     return publish(report, context, out_);
   }
 
