@@ -4,6 +4,10 @@
 
 namespace opconform::engine {
 
+inline constexpr size_t most_in_batch = 64;
+/// Keeps a batch, its copies and its results within the processor's cache. A call of more is large.
+inline constexpr int64_t batch_elements = 32768;
+
 /// Of the data inputs; of the outputs if there are none.
 inline int64_t case_elements(const Case& call, const spec::Assessment& assessment) {
   int64_t elements = 0;

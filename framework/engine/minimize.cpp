@@ -18,6 +18,7 @@ constexpr int64_t most_further_work = 100'000'000;
 /// Variations that cost a worker, and are not the failure that is being shrunk.
 constexpr int most_stray_deaths = 120;
 constexpr int cost_of_a_stray_hang = 4;
+constexpr int cost_of_a_slow_call = 20;
 
 /// Runs variations of a witness and says whether they fail as it did.
 class Retrial {
@@ -49,6 +50,7 @@ class Retrial {
     Verdict verdict;
     for (int trial = 0; trial < trials; ++trial) {
       verdict = examiner_.examine(call, assessment, shows_in_a_repeat(kind));
+      if (kind == Kind::hang && is_slow(call, assessment)) stray_deaths_ += cost_of_a_slow_call;
       if (verdict.unsupported) return std::nullopt;
       if (verdict.failed_as(kind) && wanted(view, assessment, verdict)) continue;
       if (verdict.ended_worker)
@@ -92,6 +94,14 @@ class Retrial {
   }
 
  private:
+  /// A kernel that hangs only by being slow on large tensors is nearly as slow where it passes, so
+  /// that finding the exact size would take hours.
+  bool is_slow(const Case& call, const spec::Assessment& assessment) const {
+    const std::chrono::duration<double, std::nano> slowest(cell_.support->slowest_nanoseconds[1]);
+    return case_elements(call, assessment) > batch_elements &&
+           20 * slowest >= cell_.backend.timeout();
+  }
+
   const Cell& cell_;
   Examiner& examiner_;
   const Witness& witness_;

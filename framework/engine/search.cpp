@@ -13,9 +13,6 @@
 namespace opconform::engine {
 namespace {
 
-constexpr size_t most_in_batch = 64;
-/// Keeps a batch, its copies and its results within the processor's cache.
-constexpr int64_t batch_elements = 32768;
 /// Some libraries say that they lack a dtype only when called. After this many, they are believed.
 constexpr int64_t most_unsupported = 160;
 

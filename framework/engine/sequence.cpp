@@ -11,11 +11,9 @@ using Calls = std::span<const ReadyCall* const>;
 
 /// As many from the start as can go to the worker together.
 Calls first_batch(Calls calls) {
-  constexpr size_t most_calls = 64;
-  constexpr int64_t most_elements = 32768;
   size_t size = 0;
-  for (int64_t elements = 0; size < std::min(calls.size(), most_calls) && elements < most_elements;
-       ++size) {
+  for (int64_t elements = 0;
+       size < std::min(calls.size(), most_in_batch) && elements < batch_elements; ++size) {
     const ReadyCall& next = *calls[size];
     if (&next.cell != &calls[0]->cell || next.watched != calls[0]->watched) break;
     elements += case_elements(next.call, next.assessment);

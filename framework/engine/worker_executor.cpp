@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/core/text.hpp"
+#include "framework/engine/case_size.hpp"
 #include "framework/wire/codec.hpp"
 
 namespace opconform::engine {
@@ -12,7 +13,6 @@ using Event = WorkerProcess::Event;
 
 /// For the worker's own copying, which for the largest tensors outlasts a short timeout.
 constexpr Seconds least_handling_time{120};
-constexpr int64_t small_call = 32768;
 
 void view_values(const NamedValues& values, std::vector<wire::AttributeView>& views) {
   views.clear();
@@ -189,7 +189,7 @@ std::vector<Reply> WorkerExecutor::run_batch(std::span<const Request> requests) 
   channel.send(write.size());
   int64_t elements = 0;
   for (const Request& request : requests) elements = std::max(elements, largest_tensor(request));
-  std::atomic<uint64_t>& slowest = op_->slowest_nanoseconds[elements > small_call ? 1 : 0];
+  std::atomic<uint64_t>& slowest = op_->slowest_nanoseconds[elements > batch_elements ? 1 : 0];
   const bool hasty = requests[0].hasty && op_->has_hung;
   const auto [event, size] = worker_->await_reply(
       hasty ? short_limit(slowest) : TimeLimit{backend_.timeout()},

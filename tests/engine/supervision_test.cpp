@@ -154,6 +154,14 @@ TEST_F(Supervision, SavesAFailureWithTheCallsThatLedToIt) {
   EXPECT_EQ(other_op[0]["op"], "abs");
 }
 
+TEST_F(Supervision, SpendsFewCallsOnAKernelThatIsOnlySlow) {
+  const Outcome outcome = workspace.run(
+      backend("dawdle_by_size"), {"--op", "assign", "--cases", "12", "--timeout", "0.3",
+                                  "--fail-fast", "--where", "rank=1", "extent=40000..900000"});
+  EXPECT_EQ(outcome.findings("assign", "hang").size(), 1) << outcome.output;
+  EXPECT_LT(std::filesystem::file_size(workspace.path("calls")), 40);
+}
+
 TEST_F(Supervision, KeepsAFailureThatNothingBringsBack) {
   const Outcome outcome = run("fail_once");
   EXPECT_EQ(outcome.exit, 1);

@@ -146,6 +146,13 @@ std::map<std::string, abi::Kernel> misdeeds() {
          if (call.input(0).elements > 65536) usleep(1'300'000);
          copy(call);
        }},
+      {"dawdle_by_size",
+       [](const Call& call) {
+         std::ofstream("calls", std::ios::app) << (call.input(0).elements > 32768 ? "." : "");
+         if (call.input(0).elements > 32768)
+           usleep(static_cast<useconds_t>(call.input(0).elements));
+         copy(call);
+       }},
       {"break_down", [](const Call&) { throw std::runtime_error("device lost"); }},
       {"refuse", [](const Call&) { throw abi::Refused("not today"); }},
       {"lack", [](const Call&) { throw abi::Unsupported("too long"); }},

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "framework/engine/case_size.hpp"
 #include "framework/engine/ledger.hpp"
 #include "framework/engine/overruns.hpp"
 #include "framework/engine/steering.hpp"
@@ -16,7 +17,6 @@ constexpr int64_t longest_round = 2000;
 constexpr int dry_rounds = 4;
 constexpr int most_rounds = 16;
 constexpr size_t most_specimens = 80;
-constexpr size_t most_in_batch = 64;
 /// The further calls of a random op's statistics count as one call for this many elements.
 constexpr int64_t work_of_a_call = 8000;
 
