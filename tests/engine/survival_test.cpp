@@ -226,7 +226,7 @@ TEST_F(OutFolder, KeepsAnEditedCaseWhoseFindingComesAgain) {
   auto cases = contents("kept/cases");
   const auto [name, text] = *cases.begin();
   for (const std::string number : {"1", "2"}) {
-    const std::string edited = "// Note " + number + "\n" + text;
+    const std::string edited = ("// Note " + number + "\n").append(text);
     write("kept/cases/" + name, edited);
     cases[fs::path(name).replace_extension("edited-" + number + ".json")] = edited;
     EXPECT_THAT(run_into_kept("refuse").output, HasSubstr(".edited-"));
