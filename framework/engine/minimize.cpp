@@ -97,9 +97,11 @@ class Retrial {
   /// A kernel that hangs only by being slow on large tensors is nearly as slow where it passes, so
   /// that finding the exact size would take hours.
   bool is_slow(const Case& call, const spec::Assessment& assessment) const {
-    const std::chrono::duration<double, std::nano> slowest(cell_.support->slowest_nanoseconds[1]);
-    return case_elements(call, assessment) > batch_elements &&
-           20 * slowest >= cell_.backend.timeout();
+    constexpr int64_t always_quick = 1024;
+    const int64_t elements = case_elements(call, assessment);
+    const std::chrono::duration<double, std::nano> slowest(
+        cell_.support->slowest_nanoseconds[elements > batch_elements ? 1 : 0]);
+    return elements > always_quick && 5 * slowest >= cell_.backend.timeout();
   }
 
   const Cell& cell_;
