@@ -141,7 +141,7 @@ Seconds WorkerProcess::cpu_time() const {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-/// Of its own, in RAM. It is measured once a tick at most, so that quick calls do not pay for it.
+/// Of its own, in RAM. It is measured once a tick at most, so that a flood of text does not pay.
 /// RLIMIT_AS would be exact, but drivers and sanitizers reserve far more than they use.
 bool WorkerProcess::holds_more_than(int64_t bytes) {
   const auto now = std::chrono::steady_clock::now();
@@ -172,6 +172,8 @@ WorkerProcess::Wait WorkerProcess::await_reply(TimeLimit in_kernel, Seconds othe
     poll(watched.data(), watched.size(), tick_milliseconds);
     if (interruption() != 0) throw Interrupted();
     if (watched[1].revents != 0) drain_log();
+    // Each reply is measured, so that whether a leak shows does not hang on when a tick falls.
+    if (watched[0].revents != 0) last_measured_ = {};
     if (!attended_ && holds_more_than(most_bytes)) return kill_for(Event::over_memory);
     if (watched[0].revents != 0) {
       if (const auto size = channel_->receive()) return {Event::replied, *size};
