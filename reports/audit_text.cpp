@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "reports/terminal_text.hpp"
+#include "reports/wording.hpp"
 
 namespace opconform::reports {
 namespace {
@@ -41,10 +42,6 @@ struct OpTally {
 
 using OpTallies = std::map<std::string, OpTally>;
 using OpsByFault = std::map<std::string, std::vector<std::string>>;
-
-std::string counted(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string op_table(const OpTallies& ops, bool in_full) {
   std::vector<std::vector<std::string>> rows{{"op", "caught", "survived", "unjudged"}};

@@ -81,7 +81,7 @@ std::string unsupported_lines(const std::vector<OpRow>& ops) {
   commonest.resize(std::min(commonest.size(), most_listed));
   std::string text;
   for (const auto& [reason, cases] : commonest) {
-    text += fmt::format("  unsupported, {} case{}: {:.120}\n", cases, cases == 1 ? "" : "s",
+    text += fmt::format("  unsupported, {}: {:.120}\n", counted(cases, "case"),
                         reason.substr(0, reason.find('\n')));
   }
   return text;
@@ -154,7 +154,7 @@ std::string summary_lines(const Report& report, const ConsoleContext& context) {
   const int64_t fresh = report.new_findings();
   text += counts.cases() == 0 && fresh == 0
               ? "\nnothing was judged"
-              : fmt::format("\n{} new finding{}, {} known", fresh, fresh == 1 ? "" : "s",
+              : fmt::format("\n{}, {} known", counted(fresh, "new finding"),
                             std::ssize(report.findings) - fresh);
   if (!report.unmet_gates.empty())
     text += ", " + counted(std::ssize(report.unmet_gates), "unmet gate");

@@ -10,6 +10,7 @@
 #include "reports/known_file.hpp"
 #include "reports/report_reader.hpp"
 #include "reports/terminal_text.hpp"
+#include "reports/wording.hpp"
 
 namespace opconform::cli {
 namespace {
@@ -44,9 +45,9 @@ class AcceptCommand : public Command {
       added.push_back(std::move(rule));
     }
     reports::add_known_rules(known_, added);
-    fmt::print("{}", reports::printable(fmt::format("{}added {} rule{} to {}\n", lines,
-                                                    added.size(), added.size() == 1 ? "" : "s",
-                                                    reports::one_line(known_))));
+    lines += fmt::format("added {} to {}\n", reports::counted(std::ssize(added), "rule"),
+                         reports::one_line(known_));
+    fmt::print("{}", reports::printable(lines));
     return Exit::clean;
   }
 
