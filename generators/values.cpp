@@ -136,6 +136,21 @@ void fill_body(Tensor& tensor, Style style, const DataHints& hints, Random& rand
   }
 }
 
+/// An approximation is worst at the ends of its interval, where a few values in a million may be
+/// wrong. Only the largest tensors have room for so many, and only float32 has so few to try.
+void crowd_thresholds(Tensor& tensor, const DataHints& hints, Random& random) {
+  if (tensor.dtype() != DType::float32 || tensor.size() < 1 << 20 || hints.terms > 1) return;
+  for (int64_t place = 0; const double threshold : hints.thresholds) {
+    Tensor crowd(tensor.dtype(), {tensor.size() / 2 / std::ssize(hints.thresholds)});
+    fill_with(crowd, random, [=](uint64_t word) {
+      const double near = threshold * (1 + (2 * unit_of(word << 1) - 1) / 32);
+      return std::copysign(near, std::bit_cast<double>(word));
+    });
+    tensor.copy(place, crowd, 0, crowd.size());
+    place += crowd.size();
+  }
+}
+
 void drop_signs(Tensor& floats) {
   const auto width = static_cast<size_t>(info(floats.dtype()).size);
   if (width == 1) {
@@ -246,6 +261,7 @@ void fill(Tensor& tensor, Style style, const DataHints& hints, Random& random) {
     return;
   }
   fill_body(tensor, style, hints, random);
+  crowd_thresholds(tensor, hints, random);
   if (hints.mostly_positive && is_float(tensor.dtype()) && random.chance(0.8)) drop_signs(tensor);
 }
 

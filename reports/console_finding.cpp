@@ -76,7 +76,7 @@ std::string region_lines(const Finding& finding) {
   std::vector<std::string_view> kinds;
   for (const Kind kind : finding.other_kinds) kinds.push_back(name(kind));
   return text + line("any", wrapped(fmt::to_string(fmt::join(finding.indifferent, ", ")), margin)) +
-         line("also as", fmt::to_string(fmt::join(kinds, ", ")));
+         line("also as", fmt::to_string(fmt::join(kinds, ", "))) + line("like", finding.like);
 }
 
 std::string origin_lines(const Finding& finding) {

@@ -55,11 +55,13 @@ bool errors_shifted_up(const ErrorProfile& before, const ErrorProfile& after) {
   return false;
 }
 
-/// Other seeds may shrink one cause to another case, and so to another id.
+/// Other seeds may shrink one cause to another case, and so to another id. `left` may have taken in
+/// `right` as one more symptom.
 bool same_cause(const Finding& left, const Finding& right) {
   if (left.smallest.op != right.smallest.op) return false;
   if (left.known() && right.known() && left.reason == right.reason) return true;
-  return left.failure.kind == right.failure.kind &&
+  return (left.failure.kind == right.failure.kind ||
+          std::ranges::count(left.other_kinds, right.failure.kind) > 0) &&
          (left.id == right.id || left.smallest == right.smallest ||
           (std::ranges::is_permutation(left.region, right.region) &&
            (!left.region.empty() || left.dtype == right.dtype)));

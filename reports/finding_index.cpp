@@ -1,41 +1,12 @@
 #include "reports/finding_index.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "reports/terminal_text.hpp"
 #include "reports/wording.hpp"
 
 namespace opconform::reports {
 namespace {
-
-struct Entry {
-  const Finding* first;
-  std::vector<std::string> other_ops;
-};
-
-bool fail_alike(const Finding& a, const Finding& b) {
-  // Each op numbers its own rules, and only the message says what a number stands for.
-  const bool same_rule =
-      a.failure.kind != Kind::accepts_invalid || a.failure.message == b.failure.message;
-  return a.backend == b.backend && a.failure.kind == b.failure.kind && a.wording == b.wording &&
-         same_rule && a.smallest.op != b.smallest.op && a.has_region() && b.has_region() &&
-         std::ranges::is_permutation(a.region, b.region) && a.other_regions == b.other_regions;
-}
-
-std::vector<Entry> entries_of(const Report& report) {
-  std::vector<Entry> entries;
-  for (const Finding& finding : report.findings) {
-    if (finding.known()) continue;
-    const auto alike = std::ranges::find_if(
-        entries, [&](const Entry& entry) { return fail_alike(*entry.first, finding); });
-    if (alike == entries.end()) {
-      entries.push_back({&finding});
-    } else {
-      alike->other_ops.push_back(finding.smallest.op);
-    }
-  }
-  return entries;
-}
 
 std::string brief_region(const Finding& finding) {
   constexpr size_t widest = 110;
@@ -48,13 +19,31 @@ std::string brief_region(const Finding& finding) {
 
 }  // namespace
 
+std::vector<FindingGroup> groups_of_new_findings(const Report& report) {
+  std::vector<FindingGroup> groups;
+  for (const Finding& finding : report.findings) {
+    if (finding.known()) continue;
+    const auto group = std::ranges::find_if(
+        groups, [&](const FindingGroup& each) { return each.first->id == finding.like; });
+    if (group == groups.end()) {
+      groups.push_back({&finding});
+    } else {
+      group->others.push_back(&finding);
+    }
+  }
+  std::ranges::stable_sort(groups, {},
+                           [](const FindingGroup& each) { return each.first->failure.kind; });
+  return groups;
+}
+
 std::string index_of_findings(const Report& report) {
   constexpr int64_t few = 2;
   if (report.new_findings() <= few) return "";
   std::vector<std::vector<std::string>> rows;
-  for (const auto& [first, other_ops] : entries_of(report)) {
+  for (const auto& [first, others] : groups_of_new_findings(report)) {
     std::string when = brief_region(*first);
-    if (!other_ops.empty()) when += fmt::format("; likewise {}", fmt::join(other_ops, ", "));
+    for (const Finding* other : others)
+      when += (other == others.front() ? "; likewise " : ", ") + other->smallest.op;
     rows.push_back({first->id, std::string(name(first->failure.kind)), when});
   }
   return table(rows, 3, "  ") + "\n";

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "reports/console_finding.hpp"
+#include "reports/finding_index.hpp"
 #include "reports/terminal_text.hpp"
 #include "reports/wording.hpp"
 
@@ -104,6 +105,18 @@ std::string backend_row(const Report& report, const BackendSummary& backend) {
               code(fmt::to_string(fmt::join(allowed, ", ")))});
 }
 
+std::string finding_row(const Finding& finding, const std::vector<const Finding*>& alike) {
+  std::string ids = code(finding.id);
+  int64_t failures = finding.failures;
+  for (const Finding* other : alike) {
+    ids += ", " + code(other->id);
+    failures += other->failures;
+  }
+  return row({ids, code(finding.backend), std::string(name(finding.failure.kind)),
+              code(finding.known() ? finding.reason : when_text(finding)),
+              fmt::to_string(failures)});
+}
+
 std::vector<std::string> warnings(const Report& report) {
   std::vector<std::string> items;
   for (const std::string& caveat : caveats(report))
@@ -127,13 +140,14 @@ std::string markdown_report(const Report& report, const ConsoleContext& context)
   std::vector<std::string> fresh;
   std::vector<std::string> details;
   std::vector<std::string> known;
+  for (const auto& [first, others] : groups_of_new_findings(report)) {
+    fresh.push_back(finding_row(*first, others));
+    details.push_back(code_block(console_finding(*first, report, context)));
+    for (const Finding* other : others)
+      details.push_back(code_block(console_finding(*other, report, context)));
+  }
   for (const Finding& finding : report.findings) {
-    const std::string line =
-        row({code(finding.id), code(finding.backend), std::string(name(finding.failure.kind)),
-             code(finding.known() ? finding.reason : when_text(finding)),
-             fmt::to_string(finding.failures)});
-    (finding.known() ? known : fresh).push_back(line);
-    if (!finding.known()) details.push_back(code_block(console_finding(finding, report, context)));
+    if (finding.known()) known.push_back(finding_row(finding, {}));
   }
 
   Summary summary(fmt::format("## {} opconform: {}\n\nSeed {}; {} judged.\n\n",

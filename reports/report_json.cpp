@@ -96,6 +96,7 @@ Json finding_json(const Finding& finding, const BackendSummary& backend) {
   if (finding.worst_ulps) json["worst_ulps"] = *finding.worst_ulps;
   if (!finding.wording.empty()) json["wording"] = finding.wording;
   if (!finding.needs.empty()) json["needs"] = finding.needs;
+  if (!finding.like.empty()) json["like"] = finding.like;
   json["when"] = region_json(finding.region);
   for (const Conditions& region : finding.other_regions)
     json["or_when"].push_back(region_json(region));

@@ -162,6 +162,7 @@ static void read(const Field& field, Finding& finding) {
   read_if_given(field, "worst_ulps", finding.worst_ulps);
   read_if_given(field, "wording", finding.wording);
   read_if_given(field, "needs", finding.needs);
+  read_if_given(field, "like", finding.like);
   read_if_given(field, "any", finding.indifferent);
   read_if_given(field, "failures", finding.failures);
   read_if_given(field, "replayed_from", finding.replayed_from);

@@ -96,6 +96,8 @@ struct Finding {
   std::string wording;  ///< For a refusal: a glob that all its messages match; empty for any.
   /// For a near miss that a named allowance explains: a list under which all its failures pass.
   std::string needs;
+  /// The id of the first finding of another op that fails alike, if there is one before it.
+  std::string like;
   History history;  ///< Empty unless `smallest` passes alone.
 
   bool known() const { return rule.has_value(); }

@@ -26,7 +26,9 @@ namespace {
 std::string values_text(const Condition& values) {
   std::vector<std::string> parts;
   for (std::string part : split(values.text, ',')) {
-    if (part.ends_with(".."))
+    if (part == "..")
+      part = "a number";
+    else if (part.ends_with(".."))
       part = "a value >= " + part.substr(0, part.size() - 2);
     else if (part.starts_with(".."))
       part = "a value <= " + part.substr(2);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "framework/core/ties.hpp"
+#include "framework/engine/region_union.hpp"
 #include "framework/engine/symptom.hpp"
 #include "framework/spec/features.hpp"
 
@@ -44,6 +45,30 @@ Conditions region_of_one_case(const Finding& finding) {
       region.push_back(Condition::parse(attribute, fmt::to_string(*number)));
   }
   return region;
+}
+
+/// A bound or a remainder of a size. One value, or a flag, is more likely to name a path.
+bool bounds_a_size(const spec::OpSpec& spec, const Condition& condition) {
+  static constexpr std::array sizes{"rank", "extent", "elements", "last_extent", "output_elements"};
+  const std::string feature = spec::base_feature(condition);
+  const bool is_a_bound = std::ranges::any_of(
+      condition.ranges, [](const Range& range) { return range.low > 1 && std::isinf(range.high); });
+  return (is_a_bound || feature != condition.feature) &&
+         (std::ranges::count(sizes, feature) > 0 ||
+          std::ranges::count(spec.features, feature, &spec::DerivedFeature::name) > 0);
+}
+
+/// The first is the rule's `when`.
+std::vector<Conditions> regions_for(const spec::OpSpec& spec, const Finding& finding) {
+  if (!finding.has_region()) return {region_of_one_case(finding)};
+  std::vector<Conditions> regions{finding.region};
+  regions.insert(regions.end(), finding.other_regions.begin(), finding.other_regions.end());
+  if (finding.needs.empty() || finding.sharp) return regions;
+  // The allowance names the cause and bounds the error. Sizes only made it likelier to show.
+  for (Conditions& region : regions)
+    std::erase_if(region, [&](const Condition& each) { return bounds_a_size(spec, each); });
+  simplify_union(regions, spec.dtypes);
+  return regions;
 }
 
 /// What other seeds will meet, for the worst error of this one.
@@ -104,16 +129,17 @@ std::string placeholder_reason(const Finding& finding) {
 
 }  // namespace
 
-KnownRule rule_for(const Finding& finding) {
+KnownRule rule_for(const spec::OpSpec& spec, const Finding& finding) {
+  const std::vector<Conditions> regions = regions_for(spec, finding);
   const std::optional<double> ceiling = ceiling_for(finding);
   return {.backend = backend_glob(finding.backend),
           .op = finding.smallest.op,
           .kinds = kinds_for(finding, ceiling.has_value()),
-          .conditions = finding.has_region() ? finding.region : region_of_one_case(finding),
+          .conditions = regions[0],
           .max_ulps = ceiling,
           .reason = placeholder_reason(finding),
           .example = finding.smallest,
-          .other_regions = finding.other_regions,
+          .other_regions = {regions.begin() + 1, regions.end()},
           .message = message_for(finding),
           .allowance = allowance_for(finding)};
 }

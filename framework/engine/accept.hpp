@@ -6,9 +6,9 @@
 
 namespace opconform::engine {
 
-/// Covers the finding's regions and no more, with its case as the example, and a ceiling if its
-/// error is a small one. The finding's case must be normalized.
-KnownRule rule_for(const Finding& finding);
+/// Covers the finding's regions, with its case as the example, and a ceiling if its error is a
+/// small one. The finding's case must be normalized.
+KnownRule rule_for(const spec::OpSpec& spec, const Finding& finding);
 
 /// Adds the run's `--where` to a rule that has an example, since nothing outside it was tried.
 void keep_within(const std::vector<std::string>& where, const spec::OpSpec& spec, KnownRule& rule);

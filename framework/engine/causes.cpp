@@ -167,6 +167,35 @@ bool are_halves_of_one_region(const Profile& left, const Profile& right) {
          features_of(first) == features_of(second);
 }
 
+bool is_a_further_region(const Finding& inner, const Finding& outer) {
+  return inner.other_regions.empty() &&
+         std::ranges::any_of(outer.other_regions, [&](const Conditions& region) {
+           return std::ranges::is_permutation(region, inner.region);
+         });
+}
+
+/// Whether nearly every call in one region fails, in their two ways between them. A stray index
+/// does that: what it happens to hit decides which check refuses the call.
+bool have_one_trigger(const Profile& left, const Profile& right) {
+  const auto is_solid = [](const Profile& each) {
+    const Trials& inside = each.finding.inside;
+    return each.needs == Needs::any_values && !is_deadly(each.kind()) &&
+           each.kind() != Kind::inaccurate && each.finding.other_regions.empty() &&
+           inside.tried >= 20 && inside.rate() >= 0.7;
+  };
+  return is_solid(left) && is_solid(right) && !left.structure.empty() &&
+         std::ranges::is_permutation(left.finding.region, right.finding.region);
+}
+
+/// One allowance can hide the need for another, so that it is named for only some of the cases.
+bool need_nested_allowances(const Profile& left, const Profile& right) {
+  const Allowances one = parse_allowances(flags_in(left.finding.needs));
+  const Allowances other = parse_allowances(flags_in(right.finding.needs));
+  return !left.finding.needs.empty() && !right.finding.needs.empty() &&
+         (permits(one, other) || permits(other, one)) && !are_apart_in_dtype(left, right) &&
+         (left.has_the_shape_of(right) || right.has_the_shape_of(left));
+}
+
 auto precedence(const spec::OpSpec& spec, const Finding& finding) {
   const spec::Assessment assessment = assess(spec, finding.smallest);
   size_t rank = 0;
@@ -188,12 +217,15 @@ bool share_a_cause(const spec::OpSpec& spec, const Finding& left, const Finding&
   if (same_kind && left.smallest == right.smallest) return true;
   // A refusal's own words, or an allowance that explains it, name a cause outright.
   if (!left.wording.empty() && left.wording == right.wording) return true;
-  if (same_kind && !(left.needs.empty() && right.needs.empty()))
-    return flags_in(left.needs) == flags_in(right.needs);
   const Profile one(spec, left);
   const Profile other(spec, right);
+  if (same_kind && !(left.needs.empty() && right.needs.empty()))
+    return flags_in(left.needs) == flags_in(right.needs) || need_nested_allowances(one, other);
+  if (have_one_trigger(one, other)) return true;
   if (same_kind && left.wording != right.wording)
     return left.sharp && right.sharp && lies_in(one, other) && lies_in(other, one);
+  if (same_kind && (is_a_further_region(left, right) || is_a_further_region(right, left)))
+    return true;
   return lies_in(one, other) || lies_in(other, one) || are_patches_of_one_region(one, other) ||
          are_halves_of_one_region(one, other);
 }

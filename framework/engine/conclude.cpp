@@ -3,6 +3,7 @@
 #include "framework/engine/examiner.hpp"
 #include "framework/engine/gates.hpp"
 #include "framework/engine/grouping.hpp"
+#include "framework/engine/likeness.hpp"
 
 namespace opconform::engine {
 
@@ -14,6 +15,7 @@ Report blank_report(const Backends& backends, const Policy& policy) {
 
 void finish_report(const spec::Catalog& catalog, Report& report) {
   name_findings(report.findings);
+  link_alike(catalog, report.findings);
   if (report.shard.is_partial()) return;
   for (Coverage& cell : report.coverage) {
     if (cell.counts.cases() == 0) cell.reach.clear();

@@ -52,7 +52,9 @@ Filter::Filter(const Call& call, Transform transform, const ResizedAxis& axis,
   const bool excludes = call.integer("exclude_outside") != 0;
   const double squeeze =
       call.integer("antialias") != 0 ? std::min(static_cast<double>(axis.scale()), 1.0) : 1;
-  const double reach = profile.support() / squeeze;
+  // Rounding can stretch the window to an element whose weight is zero.
+  const double reach =
+      profile.support() / squeeze * (squeeze < 1 ? 1 + 2 * coordinate_roundoff : 1);
   const auto last = static_cast<double>(axis.extent - 1);
   for (int64_t i = 0; i < axis.output; ++i) {
     // Further out, a cropped coordinate takes extrapolation_value.

@@ -27,6 +27,7 @@ function findingBody(finding) {
     ["trials", trialsText(finding)],
     ["any", finding.any.join(", ")],
     ["also", finding.other_kinds?.join(", ")],
+    ["like", finding.like],
     ["passes", finding.allowance && `with --allow ${finding.allowance}`],
     ...Object.entries(finding.controls ?? {}).map((control) => ["control", control.join(": ")]),
     ["seen", `in ${counted(finding.failures, "case")}, of ${finding.dtypes.join(", ")}`],

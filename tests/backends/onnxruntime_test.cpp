@@ -109,6 +109,18 @@ TEST_F(OnnxRuntimeKnown, ADefaultRunFindsTheFaultsUnaided) {
   }
 }
 
+TEST_F(OnnxRuntimeKnown, ATrawlFindsWhatOnlyOtherSeedsDraw) {
+  const Outcome outcome = workspace.run(wheel, {"--op", "arange"});
+  std::filesystem::rename(workspace.path("out"), workspace.path("first"));
+  ASSERT_EQ(workspace.opconform({"accept", "first", "--known", "accepted.json"}).exit, 0);
+  // Each draws one range of floats whose span overflows, which seed 0 does not.
+  for (const char* seed : {"1", "2"}) {
+    const Outcome again =
+        workspace.run(wheel, {"--op", "arange", "--seed", seed, "--known", "accepted.json"});
+    EXPECT_EQ(again.exit, 0) << outcome.output << again.output;
+  }
+}
+
 TEST_F(OnnxRuntimeKnown, AnAcceptedRunIsGreenOnOtherSeedsAndRedOnALaterBug) {
   const std::vector<std::string> ops{"gemm", "max_pool", "reduce_sum"};
   const Outcome first = workspace.run(

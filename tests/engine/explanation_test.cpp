@@ -93,6 +93,13 @@ TEST(Survey, FindsAFaultThatNoDrawnCaseMet) {
   EXPECT_THAT(outcome.output, HasSubstr("only in the survey"));
 }
 
+TEST(Explanation, LinksOpsThatShareTheFaultyCode) {
+  const Outcome outcome = run("add_drops_tail+exp_last_lane_repeats", "add,exp,mul", "float32");
+  ASSERT_EQ(outcome.findings().size(), 3) << outcome.output;
+  EXPECT_EQ(outcome.findings("mul").at(0).value("like", ""), outcome.findings("add").at(0)["id"]);
+  EXPECT_FALSE(outcome.findings("exp").at(0).contains("like"));
+}
+
 TEST(Explanation, AFaultOfShapesDoesNotHideOneOfValues) {
   const Outcome outcome = run("sqrt_by_reciprocal+sqrt_repeats_lone_last", "sqrt", "float32");
   std::set<std::string> values;
@@ -171,6 +178,7 @@ TEST(Regions, ReadAsPeopleWouldWriteThem) {
   EXPECT_EQ(region_text(region(
                 {{"k%8", "1..7"}, {"opset", "..18"}, {"axis", "..-1,1.."}, {"values", "nan"}})),
             "k % 8 != 0 and opset <= 18 and axis != 0 and contains NaN");
+  EXPECT_EQ(region_text(region({{"values", ".."}})), "contains a number");
 }
 
 }  // namespace

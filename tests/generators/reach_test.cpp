@@ -94,6 +94,16 @@ TEST(Generators, GiveUnaryOpsEverySixteenBitInputForEverySetting) {
   }
 }
 
+TEST(Generators, CrowdEachThresholdInTheLargestCases) {
+  const spec::CaseSource source(catalog().named("sigmoid"), {DType::float32});
+  const Tensor input = source.numbered(0, 166).value().drawn.call.inputs[0]->tensor;
+  for (const Range& beside : {Range{17.5, 18}, Range{-9.25, -9}, Range{87, 88.73}}) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < input.size(); ++i) count += beside.contains(input.number(i)) ? 1 : 0;
+    EXPECT_GT(count, 5000) << beside.low;
+  }
+}
+
 TEST(Generators, SweepFloat32InConsecutiveStretches) {
   const spec::CaseSource source(catalog().named("sqrt"), {DType::float32});
   ASSERT_EQ(source.sweep_cases() * generators::sweep_length, int64_t{1} << 32);

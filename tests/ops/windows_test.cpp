@@ -152,6 +152,20 @@ TEST(Resize, WeighsByTheCubicAndTheStretchedTent) {
   expect_only(smoothed(1), row(float32, {24, 0}));
 }
 
+TEST(Resize, LetsNaNSpreadFromWhereRoundingEndsTheWindow) {
+  const auto outcome = [](Number scale) {
+    return outcome_of(resized(tensor(float32, {4, 2}, {0, 0, 0, 0, 0, 0, 1, not_a_number}),
+                              row(float32, {scale, 1}),
+                              {{"mode", "linear"},
+                               {"antialias", int64_t{1}},
+                               {"coordinate_transformation_mode", "asymmetric"}}),
+                      tensor(float32, {1, 2}, {0, not_a_number}));
+  };
+  // This is just above 1 / 3, and its inverse is 3 in float32.
+  EXPECT_EQ(outcome(0.33333334), "passed");
+  EXPECT_EQ(outcome(0.334), "wrong_value");
+}
+
 TEST(Resize, HoldsAnExactTieToNearestMode) {
   const auto nearest = [](const char* mode) {
     return resized(row(int32, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}), row(int64, {3}),

@@ -154,14 +154,17 @@ TEST_F(Formats, OpsThatFailAlikeShareALineOfTheIndex) {
   report.findings.clear();
   for (const std::string op : {"sqrt", "rsqrt", "log", "exp", "abs"})
     report.findings.push_back(testing::sample_finding(op + "-1", "mylib", op));
-  std::ranges::reverse(report.findings[1].region);
+  report.findings[1].like = report.findings[2].like = "sqrt-1";
   report.findings[3].failure.kind = Kind::crash;
   report.findings[4].region.pop_back();
   EXPECT_THAT(
       reports::console_report(report, {"opconform"}),
-      HasSubstr("  sqrt-1  wrong_value  contains inf and elements >= 4; likewise rsqrt, log\n"
-                "  exp-1   crash        contains inf and elements >= 4\n"
-                "  abs-1   wrong_value  contains inf\n\n"));
+      AllOf(HasSubstr("  like     sqrt-1\n"),
+            HasSubstr("  sqrt-1  wrong_value  contains inf and elements >= 4; likewise rsqrt, log\n"
+                      "  abs-1   wrong_value  contains inf\n"
+                      "  exp-1   crash        contains inf and elements >= 4\n\n")));
+  EXPECT_THAT(reports::markdown_report(report, {"opconform"}),
+              HasSubstr("| `sqrt-1`, `rsqrt-1`, `log-1` | `mylib` | wrong_value |"));
 }
 
 TEST_F(Formats, APrintedCommandGivesEachWordBackUnchanged) {
@@ -246,6 +249,14 @@ TEST(Diff, TellsNewFindingsFromFixedOnes) {
               AllOf(HasSubstr("Fixed\n  mylib  sqrt-000001"), HasSubstr("no regression")));
   EXPECT_THAT(changes(fixed, baseline()),
               AllOf(HasSubstr("NEW FINDINGS\n  mylib  sqrt-000001"), HasSubstr("1 regression")));
+}
+
+TEST(Diff, AFindingIsNotFixedByBecomingASymptomOfAnother) {
+  Report after = baseline();
+  after.findings[0].other_kinds = {
+      std::exchange(after.findings[0].failure.kind, Kind::wrong_shape)};
+  EXPECT_THAT(changes(baseline(), after), AllOf(HasSubstr("NEW FINDINGS"), Not(HasSubstr("Fixed")),
+                                                Not(HasSubstr("Not seen"))));
 }
 
 TEST(Diff, AFindingIsNotFixedByNotLooking) {

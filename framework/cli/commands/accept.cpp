@@ -33,8 +33,9 @@ class AcceptCommand : public Command {
     const Report report = reports::read_report(report_);
     for (Finding& finding : chosen_findings(report)) {
       spec::normalize(context.catalog, finding.smallest);
-      KnownRule rule = engine::rule_for(finding);
-      engine::keep_within(report.where, context.catalog.named(rule.op), rule);
+      const spec::OpSpec& spec = context.catalog.named(finding.smallest.op);
+      KnownRule rule = engine::rule_for(spec, finding);
+      engine::keep_within(report.where, spec, rule);
       if (std::ranges::any_of(
               present, [&](const KnownRule& each) { return engine::cover_the_same(each, rule); }))
         continue;

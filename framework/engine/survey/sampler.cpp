@@ -7,23 +7,22 @@
 namespace opconform::engine {
 namespace {
 
-/// In one tensor. Up to here, a call costs little more than an empty one.
-constexpr int64_t most_elements = 512;
-constexpr int64_t most_work = 8 * most_elements;
 constexpr int64_t most_unsupported = 100;
 
 }  // namespace
 
-std::optional<spec::Candidate> Sampler::draw(const std::vector<Brood>& broods) {
+std::optional<spec::Candidate> Sampler::draw(const std::vector<Brood>& broods, Sampling sampling) {
+  const auto [mixed_share, most_elements] = sampling;
+  const int64_t most_work = 8 * most_elements;
   const Cell* cell = &any_cell();
   std::optional<generators::Drawn> drawn;
-  if (broods.empty() || random_.chance(0.5)) {
-    drawn = fresh(*cell, true);
+  if (broods.empty() || random_.chance(1 - mixed_share)) {
+    drawn = fresh(*cell, most_elements, true);
   } else {
     const Brood& brood = broods[static_cast<size_t>(random_.between(0, std::ssize(broods) - 1))];
     const Witness& parent = *random_.among(brood.members);
     if (random_.chance(0.6)) cell = &cell_.kin_of(parent.candidate);
-    drawn = relative(*cell, parent, brood.smallest);
+    drawn = relative(*cell, parent, brood.smallest, most_elements);
   }
   if (!drawn || !cell->source->shrink_problem(nullptr).admit(drawn->call)) return std::nullopt;
   spec::Assessment assessment = assess(cell_.spec, drawn->call);
@@ -36,17 +35,23 @@ void Sampler::note(const Witness& witness) {
   count = witness.verdict.unsupported ? count + 1 : 0;
 }
 
-const Cell& Sampler::any_cell() {
-  // The commonest faults then get their cases in the dtype that reads best.
-  if (turn_ < opening_ && unsupported_in_a_row_[cell_.dtype] < most_unsupported) return cell_;
+std::vector<const Cell*> Sampler::cells_left() {
   std::vector<const Cell*> cells = *cell_.kin;
   std::erase_if(cells, [&](const Cell* each) {
     return unsupported_in_a_row_[each->dtype] >= most_unsupported;
   });
+  return cells;
+}
+
+const Cell& Sampler::any_cell() {
+  // The commonest faults then get their cases in the dtype that reads best.
+  if (turn_ < opening_ && unsupported_in_a_row_[cell_.dtype] < most_unsupported) return cell_;
+  const std::vector<const Cell*> cells = cells_left();
   return cells.empty() ? cell_ : *random_.among(cells);
 }
 
-std::optional<generators::Drawn> Sampler::fresh(const Cell& cell, bool fills_data) {
+std::optional<generators::Drawn> Sampler::fresh(const Cell& cell, int64_t most_elements,
+                                                bool fills_data) {
   // A run has few invalid calls, and each rule needs its share.
   generators::Turn turn{generators::Scale::ordinary, turn_++};
   if (fills_data && random_.chance(0.12)) turn = spec::breaking_turn(turn.ordinal);
@@ -57,8 +62,8 @@ std::optional<generators::Drawn> Sampler::fresh(const Cell& cell, bool fills_dat
 }
 
 std::optional<generators::Drawn> Sampler::relative(const Cell& cell, const Witness& parent,
-                                                   const Case& smallest) {
-  const std::optional<generators::Drawn> foreign = fresh(cell, false);
+                                                   const Case& smallest, int64_t most_elements) {
+  const std::optional<generators::Drawn> foreign = fresh(cell, most_elements, false);
   if (!foreign) return std::nullopt;
   const generators::Choices choices = crossed(parent.candidate.drawn.choices, foreign->choices,
                                               random_.among({0.5, 0.7, 0.9}), random_);

@@ -17,6 +17,11 @@ constexpr int64_t longest_round = 2000;
 constexpr int dry_rounds = 4;
 constexpr int most_rounds = 16;
 constexpr size_t most_specimens = 80;
+/// Up to this size, a call costs little more than an empty one.
+constexpr Sampling small_calls{.mixed_share = 0.5, .most_elements = 512};
+constexpr Sampling ordinary_calls{.mixed_share = 0.25, .most_elements = 8192};
+/// A trawl must stay quiet for this many times the rounds that it took to find the last fault.
+constexpr int64_t patience = 8;
 /// The further calls of a random op's statistics count as one call for this many elements.
 constexpr int64_t work_of_a_call = 8000;
 
@@ -38,6 +43,7 @@ class Survey {
   std::vector<Finding> run() {
     try {
       examine_until_dry();
+      trawl();
     } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): what it has found stands.
     }
     if (specimens_.size() > grouped_) regroup();
@@ -49,49 +55,75 @@ class Survey {
   }
 
  private:
+  enum class Stage : uint8_t { fitting, trawling };
+
   void examine_until_dry() {
-    for (int round = 0, dry = 0; round < most_rounds && dry < dry_rounds && !cutoff_.reached();
-         ++round) {
+    while (rounds_ < most_rounds && quiet_rounds() < dry_rounds && !cutoff_.reached()) {
       const size_t before = specimens_.size();
-      examine_round();
-      if (specimens_.size() > before || dry + 1 == dry_rounds) {
-        regroup();
-        // A region that has become narrower may have held a second cause.
-        for (const size_t row : std::vector(failures_)) {
-          if (!place_of(row)) follow(row);
-        }
-      }
-      dry = specimens_.size() > before ? 0 : dry + 1;
+      examine_round(Stage::fitting);
+      if (specimens_.size() > before || quiet_rounds() == dry_rounds) refit();
+      if (specimens_.size() > before) last_news_ = rounds_;
     }
   }
 
-  void examine_round() {
+  /// Another seed is a fresh sample as large as the run, which has about one round for each dtype.
+  /// It is unlikely to meet what several such samples have not.
+  void trawl() {
+    const int64_t one_run = sampler_.dtypes_left();
+    const int64_t most_quiet = (cell_.backend.starts_quickly() ? 8 : 2) * one_run;
+    const int64_t last_round = rounds_ + 2 * most_quiet;
+    while (quiet_rounds() < std::clamp(patience * last_news_, one_run, most_quiet) &&
+           rounds_ < last_round && specimens_.size() < most_specimens && !cutoff_.reached()) {
+      const size_t before = specimens_.size();
+      if (examine_round(Stage::trawling) == 0) return;
+      if (specimens_.size() > grouped_) refit();
+      if (specimens_.size() > before) last_news_ = rounds_;
+    }
+  }
+
+  int64_t quiet_rounds() const { return rounds_ - last_news_; }
+
+  void refit() {
+    regroup();
+    // A region that has become narrower may have held a second cause.
+    for (const size_t row : std::vector(failures_)) {
+      if (!place_of(row)) follow(row);
+    }
+  }
+
+  /// Says how many calls it made.
+  int64_t examine_round(Stage stage) {
+    ++rounds_;
+    const bool fits = stage == Stage::fitting;
     const std::vector<Brood> parents = broods();
     const int64_t work_before = examiner_.further_work();
     int64_t attempts = 6 * round_;
     std::deque<spec::Candidate> pending;
-    for (int64_t judged = 0;
-         judged + (examiner_.further_work() - work_before) / work_of_a_call < round_ &&
-         !cutoff_.reached();) {
+    int64_t judged = 0;
+    while (judged + (examiner_.further_work() - work_before) / work_of_a_call < round_ &&
+           !cutoff_.reached()) {
       std::erase_if(pending, [&](const spec::Candidate& each) { return avoids(each); });
       while (pending.size() < most_in_batch && judged + std::ssize(pending) < round_ &&
              attempts-- > 0) {
-        std::optional<spec::Candidate> candidate = sampler_.draw(parents);
+        auto candidate = sampler_.draw(parents, fits ? small_calls : ordinary_calls);
         if (candidate && !avoids(*candidate) &&
             tried_.insert(fingerprint(candidate->drawn.call)).second)
           pending.push_back(std::move(*candidate));
       }
-      if (pending.empty()) return;
+      if (pending.empty()) break;
       std::vector<Exam> exams;
       exams.reserve(pending.size());
       for (const spec::Candidate& each : pending)
         exams.push_back({each.drawn.call, each.assessment, false});
       for (Verdict& verdict : examiner_.examine(exams)) {
-        judged += verdict.unsupported ? 0 : 1;
-        record({std::move(pending.front()), std::move(verdict)});
+        judged += fits && verdict.unsupported ? 0 : 1;
+        Witness witness{std::move(pending.front()), std::move(verdict)};
         pending.pop_front();
+        sampler_.note(witness);
+        if (fits || is_news(witness)) record(std::move(witness));
       }
     }
+    return judged;
   }
 
   bool avoids(const spec::Candidate& candidate) const {
@@ -115,7 +147,6 @@ class Survey {
   }
 
   void record(Witness witness) {
-    sampler_.note(witness);
     const std::optional<size_t> row = keep(std::move(witness));
     if (!row) return;
     drawn_.push_back(*row);
@@ -133,10 +164,16 @@ class Survey {
     steer_by(*row);
   }
 
-  std::optional<size_t> place_of(size_t row) const {
-    const auto& [candidate, verdict] = evidence_[row];
-    return cover(regions_, evidence_.call(row), candidate.assessment, verdict);
+  /// Every fit reads all the evidence, so a trawl leaves out the calls that only bear it out.
+  bool is_news(const Witness& witness) const {
+    return witness.verdict.failure && (witness.verdict.ended_worker || !place_of(witness));
   }
+
+  std::optional<size_t> place_of(const Witness& witness) const {
+    const auto& [drawn, assessment] = witness.candidate;
+    return cover(regions_, spec::Call(cell_.spec, drawn.call), assessment, witness.verdict);
+  }
+  std::optional<size_t> place_of(size_t row) const { return place_of(evidence_[row]); }
 
   void steer_by(size_t row) {
     const auto& [candidate, verdict] = evidence_[row];
@@ -219,7 +256,9 @@ class Survey {
   Evidence evidence_;
   Sampler sampler_;
   Steering steering_;
-  int deadly_left_;  ///< How many more crashes and hangs may be shrunk.
+  int64_t rounds_ = 0;
+  int64_t last_news_ = 0;  ///< The last round that gave a specimen, counted from 1.
+  int deadly_left_;        ///< How many more crashes and hangs may be shrunk.
   /// How many more failures inside a region may be shrunk because their values seem to matter.
   int doubts_left_ = 4;
   std::unordered_set<uint64_t> tried_;  ///< Fingerprints.

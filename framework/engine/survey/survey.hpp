@@ -7,7 +7,7 @@
 
 namespace opconform::engine {
 
-/// Judges rounds of small calls until they show nothing new, and gives one finding for each cause,
+/// Judges rounds of calls until they show nothing new, and gives one finding for each cause,
 /// with no failures counted. `cases` is the run's. The result does not depend on the seed, nor on
 /// which of the op's cells this is.
 std::vector<Finding> survey(const Cell& cell, int64_t cases, const Cutoff& cutoff);
