@@ -6,6 +6,7 @@
 #include <set>
 
 #include "framework/core/ties.hpp"
+#include "framework/engine/kinds.hpp"
 #include "framework/engine/region_union.hpp"
 #include "framework/engine/symptom.hpp"
 #include "framework/spec/features.hpp"
@@ -47,6 +48,12 @@ Conditions region_of_one_case(const Finding& finding) {
   return region;
 }
 
+/// Where every call of the region is refused already, the words would only tie the rule to one
+/// release of the library.
+std::string message_for(const Finding& finding) {
+  return finding.sharp && finding.other_regions.empty() ? "" : finding.wording;
+}
+
 /// A bound or a remainder of a size. One value, or a flag, is more likely to name a path.
 bool bounds_a_size(const spec::OpSpec& spec, const Condition& condition) {
   static constexpr std::array sizes{"rank", "extent", "elements", "last_extent", "output_elements"};
@@ -63,8 +70,8 @@ std::vector<Conditions> regions_for(const spec::OpSpec& spec, const Finding& fin
   if (!finding.has_region()) return {region_of_one_case(finding)};
   std::vector<Conditions> regions{finding.region};
   regions.insert(regions.end(), finding.other_regions.begin(), finding.other_regions.end());
-  if (finding.needs.empty() || finding.sharp) return regions;
-  // The allowance names the cause and bounds the error. Sizes only made it likelier to show.
+  if ((finding.needs.empty() || finding.sharp) && message_for(finding).empty()) return regions;
+  // The allowance or the message names the cause. Sizes only made it likelier to show.
   for (Conditions& region : regions)
     std::erase_if(region, [&](const Condition& each) { return bounds_a_size(spec, each); });
   simplify_union(regions, spec.dtypes);
@@ -98,18 +105,14 @@ std::string allowance_for(const Finding& finding) {
   return allowances_text(allowances, finding.smallest.op);
 }
 
-/// Where every call of the region is refused already, the words would only tie the rule to one
-/// release of the library.
-std::string message_for(const Finding& finding) {
-  return finding.sharp && finding.other_regions.empty() ? "" : finding.wording;
-}
-
 std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
   std::set<Kind> kinds(finding.other_kinds.begin(), finding.other_kinds.end());
   kinds.insert(finding.failure.kind);
   // Stale memory can hold anything, and some plainly wrong results land near the right ones.
   if (kinds.contains(Kind::nondeterministic))
     kinds.insert({Kind::wrong_value, Kind::unwritten_output});
+  // Few calls are made where some end the worker, and those that live may well have read astray.
+  if (is_deadly(finding.failure.kind) && !finding.sharp) kinds.insert(Kind::nondeterministic);
   if (has_ceiling) kinds.insert(Kind::wrong_value);
   if (kinds.contains(Kind::wrong_value)) kinds.insert(Kind::inaccurate);
   kinds.erase(finding.failure.kind);

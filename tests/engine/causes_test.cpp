@@ -93,6 +93,25 @@ TEST(Causes, ARuleForAnAllowanceKeepsItsSizesOnlyIfTheirEdgeIsClean) {
   EXPECT_EQ(when(), region_text(near_miss.region));
 }
 
+TEST(Causes, ARuleWithAMessageNeedsNoSizes) {
+  Finding refusal = finding(call_of("neg", {row(float32, {2, 1})}), Kind::rejects_valid,
+                            "dtype=float32 elements=2..");
+  refusal.wording = "*has no kernel*";
+  EXPECT_EQ(engine::rule_for(catalog().named("neg"), refusal).conditions, refusal.region);
+  refusal.sharp = false;
+  const KnownRule rule = engine::rule_for(catalog().named("neg"), refusal);
+  EXPECT_EQ(region_text(rule.conditions), "dtype = float32");
+  EXPECT_EQ(rule.message, refusal.wording);
+}
+
+TEST(Causes, ARuleForAPatchyCrashCoversResultsThatChange) {
+  Finding crash = finding(call_of("neg", {row(float32, {})}), Kind::crash, "extent=0");
+  const auto kinds = [&] { return engine::rule_for(catalog().named("neg"), crash).kinds; };
+  EXPECT_THAT(kinds(), ElementsAre(Kind::crash));
+  crash.sharp = false;
+  EXPECT_THAT(kinds(), ElementsAre(Kind::crash, Kind::nondeterministic));
+}
+
 TEST(Likeness, LinksOpsWhoseRegionsHoldEachOthersCases) {
   const auto empty = [](const char* op, Kind kind, const char* when) {
     return finding(call_of(op, {row(float32, {})}), kind, when);

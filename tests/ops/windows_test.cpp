@@ -154,12 +154,13 @@ TEST(Resize, WeighsByTheCubicAndTheStretchedTent) {
 
 TEST(Resize, LetsNaNSpreadFromWhereRoundingEndsTheWindow) {
   const auto outcome = [](Number scale) {
-    return outcome_of(resized(tensor(float32, {4, 2}, {0, 0, 0, 0, 0, 0, 1, not_a_number}),
-                              row(float32, {scale, 1}),
-                              {{"mode", "linear"},
-                               {"antialias", int64_t{1}},
-                               {"coordinate_transformation_mode", "asymmetric"}}),
-                      tensor(float32, {1, 2}, {0, not_a_number}));
+    return outcome_of(
+        resized(tensor(float32, {4, 3}, {0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, not_a_number}),
+                row(float32, {scale, 1}),
+                {{"mode", "linear"},
+                 {"antialias", int64_t{1}},
+                 {"coordinate_transformation_mode", "asymmetric"}}),
+        tensor(float32, {1, 3}, {0, 0, not_a_number}));
   };
   // This is just above 1 / 3, and its inverse is 3 in float32.
   EXPECT_EQ(outcome(0.33333334), "passed");
