@@ -96,7 +96,7 @@ TEST(Survey, FindsAFaultThatNoDrawnCaseMet) {
 TEST(Explanation, LinksOpsThatShareTheFaultyCode) {
   const Outcome outcome = run("add_drops_tail+exp_last_lane_repeats", "add,exp,mul", "float32");
   ASSERT_EQ(outcome.findings().size(), 3) << outcome.output;
-  EXPECT_EQ(outcome.findings("mul").at(0).value("like", ""), outcome.findings("add").at(0)["id"]);
+  EXPECT_EQ(outcome.findings("mul").at(0).at("like"), outcome.findings("add").at(0)["id"]);
   EXPECT_FALSE(outcome.findings("exp").at(0).contains("like"));
 }
 
