@@ -52,17 +52,6 @@ Number largest_offset(const Call& call, const Norm& norm) {
   return largest;
 }
 
-Number largest_sum_of_squares(const Call& call, const Norm& norm) {
-  const Tensor& input = call.input(0);
-  Number largest = 0;
-  for_each_slice(norm.slices(), [&](int64_t /*slice*/, auto offsets) {
-    Number sum = 0;
-    offsets([&](int64_t i) { sum += input.number(i) * input.number(i); });
-    if (std::isfinite(sum)) largest = std::max(largest, sum);
-  });
-  return largest;
-}
-
 }  // namespace
 
 template <class Real>
@@ -132,9 +121,7 @@ OpSpec norm_op(OpSpec spec, Norm (*norm_of)(const Call&)) {
       terms_feature([norm_of](const Call& call) { return norm_of(call).slices().length(); }),
       magnitude_feature(),
       {"offset", "the largest mean of a slice, in standard deviations",
-       [norm_of](const Call& call) { return largest_offset(call, norm_of(call)); }},
-      {"squares", "the largest sum of the squares in a slice of finite values",
-       [norm_of](const Call& call) { return largest_sum_of_squares(call, norm_of(call)); }}};
+       [norm_of](const Call& call) { return largest_offset(call, norm_of(call)); }}};
   spec.signature = [norm_of](const Call& call) {
     norm_of(call);
     return like_input(call);

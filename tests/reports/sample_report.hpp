@@ -94,6 +94,7 @@ inline Report sample_report() {
   known.failure.kind = Kind::inaccurate;
   known.failure.allowance = "ulps:exp=5";
   known.worst_ulps = 4.5;
+  report.findings[1].like = hostile_text;
   known.other_kinds = {Kind::wrong_value};
   known.other_regions = {{Condition::parse("k%8", "1..7")}};
   known.replayed_from = "saved/exp.json";

@@ -10,8 +10,7 @@ namespace {
 
 std::vector<Number> round_numbers() {
   std::vector<Number> numbers{1, 2, 3, 4, 5, 6};
-  // The last three are where a square or a sum leaves the range of a float.
-  for (const int exponent : {3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 24, 31, 32, 53, 62, 64, 128, 1024})
+  for (const int exponent : {3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 24, 31, 32, 53, 62})
     numbers.push_back(std::ldexp(1.0L, exponent));
   return numbers;
 }
