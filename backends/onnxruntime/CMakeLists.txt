@@ -11,8 +11,8 @@ endif()
 find_library(ONNXRUNTIME_LIBRARY onnxruntime)
 
 opconform_add_backend(opconform_onnxruntime_adapter onnxruntime-adapter ${OPCONFORM_PRIVATE_DIR}
-  adapter.cpp element_types.cpp node_runner.cpp options.cpp provider.cpp runtime.cpp
-  script.cpp session_cache.cpp)
+  adapter.cpp element_types.cpp fenced_heap.cpp node_runner.cpp options.cpp provider.cpp
+  runtime.cpp script.cpp session_cache.cpp)
 target_link_libraries(opconform_onnxruntime_adapter PRIVATE opconform_onnx fmt::fmt-header-only)
 target_include_directories(opconform_onnxruntime_adapter SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE_DIR})
 target_compile_definitions(opconform_onnxruntime_adapter PRIVATE ORT_API_MANUAL_INIT)

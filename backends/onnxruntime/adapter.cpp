@@ -77,7 +77,7 @@ void declare(const oc_setup& setup, const OrtApiBase& library) {
   const Options options = read_options(setup);
   bind_api(library, options);
   // Never destroyed: at exit, a provider's library may be gone before its sessions are.
-  static const Runtime& runtime = *new Runtime(options);
+  static Runtime& runtime = *new Runtime(options);
   static NodeRunner& runner = *new NodeRunner(runtime);
   if (options.opset > runtime.newest_opset()) {
     throw std::runtime_error(fmt::format("ONNX Runtime {} loads no opset {}: pass opset= up to {}",

@@ -87,14 +87,22 @@ void NodeRunner::run(const onnx::Op& op, const abi::Call& call, const onnx::Mode
     return call.attribute("seed") ? fresh = runtime_.open(serialised_) : sessions_.get(serialised_);
   };
   const bool invalid_call = call.raw().expected_count == 0;
+  runtime_.heap().begin_call();
   try {
     require_dtypes(call);
     bind(model);
-    if (!invalid_call && run_into_guarded_outputs(session(), call)) return;
-    run_and_copy_outputs(session(), call);
+    if (invalid_call || !run_into_guarded_outputs(session(), call))
+      run_and_copy_outputs(session(), call);
   } catch (const Ort::Exception& error) {
+    require_intact_fences();
     report(error, invalid_call);
   }
+  require_intact_fences();
+}
+
+void NodeRunner::require_intact_fences() {
+  if (const std::string where = runtime_.heap().stray_write(); !where.empty())
+    throw abi::OutOfBounds(where);
 }
 
 void NodeRunner::bind(const onnx::Model& model) {

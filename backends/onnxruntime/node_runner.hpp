@@ -15,19 +15,20 @@ namespace opconform::onnxruntime {
 
 class NodeRunner {
  public:
-  explicit NodeRunner(const Runtime& runtime) : runtime_(runtime), sessions_(runtime) {}
+  explicit NodeRunner(Runtime& runtime) : runtime_(runtime), sessions_(runtime) {}
 
   /// Reports trouble by throwing, as an abi::Kernel does.
   void run(const onnx::Op& op, const abi::Call& call, const onnx::ModelForm& form);
 
  private:
+  void require_intact_fences();
   void bind(const onnx::Model& model);
   Ort::Value wrap(const oc_tensor& tensor, const void* data) const;
   void execute(Ort::Session& session);
   bool run_into_guarded_outputs(Ort::Session& session, const abi::Call& call);
   void run_and_copy_outputs(Ort::Session& session, const abi::Call& call);
 
-  const Runtime& runtime_;
+  Runtime& runtime_;
   SessionCache sessions_;
   onnx::ModelBuilder builder_;
   Ort::MemoryInfo host_memory_ = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);

@@ -44,6 +44,12 @@ std::unordered_map<std::string, std::string> pairs(const oc_setup& setup, const 
   return found;
 }
 
+bool fences_heap(const oc_setup& setup) {
+  const std::string given = text(setup, "heap");
+  if (given.empty() || given == "fenced" || given == "plain") return given != "plain";
+  throw std::runtime_error(fmt::format("heap= takes fenced or plain, not '{}'", given));
+}
+
 }  // namespace
 
 Options read_options(const oc_setup& setup) {
@@ -53,6 +59,7 @@ Options read_options(const oc_setup& setup) {
           .device = number(setup, "device", 0),
           .opset = number(setup, "opset", onnx::oldest_opset),
           .threads = number(setup, "threads", 1).value_or(1),
+          .fences_heap = fences_heap(setup),
           .script_folder = text(setup, "script_folder")};
 }
 

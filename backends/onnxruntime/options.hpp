@@ -17,6 +17,7 @@ struct Options {
   std::optional<int> device;
   std::optional<int> opset;
   int threads = 1;
+  bool fences_heap = true;
   std::string script_folder;  ///< Set by `opconform export`.
 };
 

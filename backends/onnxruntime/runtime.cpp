@@ -79,7 +79,11 @@ Runtime::Runtime(const Options& options)
     : env_(make_env(options.threads)),
       session_options_(make_session_options()),
       newest_opset_(find_newest_opset(*this)),
-      provider_(select_provider(options, env_, session_options_)) {}
+      provider_(select_provider(options, env_, session_options_)) {
+  if (provider_ != cpu_provider || !options.fences_heap) return;
+  Ort::ThrowOnError(Ort::GetApi().RegisterAllocator(env_, &heap_));
+  session_options_.AddConfigEntry("session.use_env_allocators", "1");
+}
 
 Ort::Session Runtime::open(const std::string& model) const {
   return {env_, model.data(), model.size(), session_options_};

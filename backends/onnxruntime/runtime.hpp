@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "backends/onnxruntime/fenced_heap.hpp"
 #include "backends/onnxruntime/options.hpp"
 
 namespace opconform::onnxruntime {
@@ -19,11 +20,14 @@ class Runtime {
 
   const std::string& provider() const { return provider_; }
   int newest_opset() const { return newest_opset_; }
+  /// Only the CPU provider's sessions use it, and only with `heap=fenced`.
+  FencedHeap& heap() { return heap_; }
 
   /// `model` is a serialised ModelProto. Throws Ort::Exception.
   Ort::Session open(const std::string& model) const;
 
  private:
+  FencedHeap heap_;
   Ort::Env env_;
   Ort::SessionOptions session_options_;
   /// Found before a provider is added, since the provider may lack the op that finds it.

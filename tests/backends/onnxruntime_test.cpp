@@ -109,6 +109,36 @@ TEST_F(OnnxRuntimeKnown, ADefaultRunFindsTheFaultsUnaided) {
   }
 }
 
+TEST_F(OnnxRuntimeKnown, AWriteOutsideAKernelsOwnBufferIsBlamedOnItsCall) {
+  // It adds a weight to the element before its table of weights.
+  const Outcome outcome = replay(json::parse(R"({"format": 1, "op": "resize",
+      "attrs": {"mode": "linear", "antialias": 1,
+                "coordinate_transformation_mode": "tf_crop_and_resize"},
+      "inputs": [{"dtype": "float32", "shape": [2, 1], "fill": 0},
+                 {"dtype": "float32", "shape": [4], "values": [2, 0, 1, 1]},
+                 {"dtype": "float32", "shape": [2], "values": [2, 1]}]})"));
+  ASSERT_EQ(outcome.findings("resize", "out_of_bounds").size(), 1) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("of a buffer that it allocated"));
+  const Outcome unfenced = workspace.replay("case.json", wheel + ",heap=plain");
+  EXPECT_LE(unfenced.exit, 1) << unfenced.output;
+  EXPECT_THAT(unfenced.output, Not(HasSubstr("of a buffer that it allocated")));
+}
+
+TEST_F(OnnxRuntimeKnown, AnElementLeftUnsetBetweenTwoCastsIsPoison) {
+  const Outcome outcome = replay(json::parse(R"({"format": 1, "op": "matmul",
+      "inputs": [{"dtype": "float16", "shape": [2, 0], "values": []},
+                 {"dtype": "float16", "shape": [0], "values": []}]})"));
+  ASSERT_EQ(outcome.findings("matmul", "wrong_value").size(), 1) << outcome.output;
+  EXPECT_THAT(outcome.output, HasSubstr("-inf"));
+}
+
+TEST_F(OnnxRuntimeKnown, ASurveyBreaksTheRulesThatFewShapesCan) {
+  // Batches that do not broadcast pass unnoticed only if the matrices are empty.
+  const Outcome outcome =
+      workspace.run(wheel, {"--op", "qlinear_matmul", "--dtype", "int8", "--cases", "500"});
+  EXPECT_EQ(outcome.findings("qlinear_matmul", "accepts_invalid").size(), 1) << outcome.output;
+}
+
 TEST_F(OnnxRuntimeKnown, ATrawlFindsWhatOnlyOtherSeedsDraw) {
   const Outcome outcome = workspace.run(wheel, {"--op", "arange"});
   std::filesystem::rename(workspace.path("out"), workspace.path("first"));
@@ -258,6 +288,7 @@ TEST_F(OnnxRuntime, ABadOptionSaysWhatToPass) {
   expect_cannot_start(wheel + ",opset=27", "pass opset= up to 26");
   expect_cannot_start(wheel + ",opset=6", "a whole number from 7");
   expect_cannot_start(wheel + ",threads=2x", "a whole number from 1");
+  expect_cannot_start(wheel + ",heap=none", "takes fenced or plain");
   expect_cannot_start(wheel + ",provider=", "needs a value");
 }
 
