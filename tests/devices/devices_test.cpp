@@ -45,6 +45,10 @@ TEST(DeviceHelper, SeesWritesAtBothEndsOfADeviceBuffer) {
   EXPECT_THAT(finding_of("y[-1] = 0;")["message"].get<std::string>(), HasSubstr("wrote byte -4"));
 }
 
+TEST(DeviceHelper, SeesASumThatIsAddedPastTheEnd) {
+  EXPECT_EQ(finding_of("y[count] += 1;")["kind"], "out_of_bounds");
+}
+
 TEST(DeviceHelper, SeesChangedInputsAndUnwrittenOutputs) {
   EXPECT_EQ(finding_of("y[i] = x[i] > 0 ? x[i] : 0; x[i] = 123.25f; return;")["kind"],
             "input_modified");

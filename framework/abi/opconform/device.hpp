@@ -167,8 +167,6 @@ class Device {
  private:
   /// Holds the surplus of a whole work-group of 1,024 floats.
   static constexpr size_t margin = 4096;
-  /// Huge as a float of any width, so that a stray read spoils the result.
-  static constexpr std::byte canary{0x7A};
 
   /// An input and the output that replaces it share one.
   struct Region {
@@ -177,6 +175,10 @@ class Device {
     bool written = false;
     size_t offset = 0;  ///< In the arena.
     Buffer buffer;
+
+    /// Around an input it is huge as a float of any width, so that a stray read spoils the result.
+    /// Around an output it is not, or adding to it would change nothing.
+    std::byte canary() const { return written ? std::byte{0x41} : std::byte{0x7A}; }
   };
 
   static bool is_memory(const Argument& argument) {
@@ -221,9 +223,9 @@ class Device {
       const size_t skew = reinterpret_cast<uintptr_t>(region.host.data()) % 256;
       const size_t start = (image_.size() + 2 * margin - 1) / margin * margin + skew;
       region.offset = (start + part_alignment_ - 1) / part_alignment_ * part_alignment_;
-      image_.resize(region.offset, canary);
+      image_.resize(region.offset, region.canary());
       image_.insert(image_.end(), region.host.begin(), region.host.end());
-      image_.resize(image_.size() + margin, canary);
+      image_.resize(image_.size() + margin, region.canary());
     }
     if (image_.empty()) return;
     if (image_.size() > arena_size_) {
@@ -237,8 +239,10 @@ class Device {
 
   void check_canaries(const Region& region, size_t start) const {
     const Bytes zone = Bytes(image_).subspan(start, margin);
+    const std::byte canary = region.canary();
     if (zone[0] == canary && std::memcmp(zone.data(), zone.data() + 1, margin - 1) == 0) return;
-    const auto damage = std::ranges::find_if(zone, [](std::byte value) { return value != canary; });
+    const auto damage =
+        std::ranges::find_if(zone, [&](std::byte value) { return value != canary; });
     throw abi::OutOfBounds("wrote byte " + std::to_string(&*damage - &image_[region.offset]) +
                            " of device argument " + std::to_string(region.argument) +
                            ", which has " + std::to_string(region.host.size()) + " bytes");
