@@ -12,14 +12,18 @@ namespace {
 
 constexpr int64_t most_drawn_again = 8192;
 constexpr int64_t most_repeats = 65536;
-/// Of one sequence. It keeps a history that cannot be shortened within the size of a file.
+/// Of one sequence. It keeps a history that cannot be shortened within the size of a file, and
+/// quick to run.
 constexpr int64_t most_elements = int64_t{1} << 23;
 /// A run also repeats some calls, which a trail leaves out.
 constexpr int64_t spare_calls = 64;
 
-int64_t size_of(const ReadyCall& ready) {
-  return std::max<int64_t>(case_elements(ready.call, ready.assessment), 1);
+/// Empty inputs can have a large output, which takes as long as any other.
+int64_t size_of(const Case& call, const spec::Assessment& assessment) {
+  const int64_t elements = case_elements(call, assessment);
+  return std::max({elements, case_work(call, assessment) - elements, int64_t{1}});
 }
+int64_t size_of(const ReadyCall& ready) { return size_of(ready.call, ready.assessment); }
 
 /// `last` has been seen to fail after `earlier`.
 struct Reproduction {
@@ -105,8 +109,7 @@ class HistorySearch {
       for (int64_t number = stretch.first + stretch.count;
            number-- > stretch.first && std::ssize(calls) < most_drawn_again;) {
         auto drawn = draw_case(cell, *stretch.block, seed_, number);
-        const int64_t size =
-            drawn ? case_elements(drawn->drawn.call, drawn->assessment) : INT64_MAX;
+        const int64_t size = drawn ? size_of(drawn->drawn.call, drawn->assessment) : INT64_MAX;
         if (size > room && calls.empty()) return {};
         if (size > room / (calls.empty() ? 1 : 2)) continue;
         room -= size;
