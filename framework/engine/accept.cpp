@@ -8,6 +8,7 @@
 #include "framework/core/ties.hpp"
 #include "framework/engine/kinds.hpp"
 #include "framework/engine/region_union.hpp"
+#include "framework/engine/regions.hpp"
 #include "framework/engine/symptom.hpp"
 #include "framework/spec/features.hpp"
 
@@ -71,9 +72,14 @@ std::vector<Conditions> regions_for(const spec::OpSpec& spec, const Finding& fin
   std::vector<Conditions> regions{finding.region};
   regions.insert(regions.end(), finding.other_regions.begin(), finding.other_regions.end());
   if ((finding.needs.empty() || finding.sharp) && message_for(finding).empty()) return regions;
-  // The allowance or the message names the cause. Sizes only made it likelier to show.
-  for (Conditions& region : regions)
+  // The allowance or the message names the cause. Sizes and values only made it likelier to show.
+  for (Conditions& region : regions) {
     std::erase_if(region, [&](const Condition& each) { return bounds_a_size(spec, each); });
+    // With no condition on them, a rule could not share a call's elements with another.
+    const auto values = std::ranges::find(region, "values", &Condition::feature);
+    if (!finding.needs.empty() && values != region.end() && !names_special_values(*values))
+      *values = loosened(Condition::parse("values", values->text + ",0"));
+  }
   simplify_union(regions, spec.dtypes);
   return regions;
 }

@@ -25,10 +25,23 @@ void Steering::note_pass(const spec::Call& call, const spec::Assessment& assessm
     hazard.passes += contains(hazard.region, call, assessment) ? 1 : 0;
 }
 
+int Steering::deaths_allowed(const Hazard& hazard) const {
+  return patience_ + hazard.forgiven +
+         std::min(hazard.passes / passes_for_a_death, most_earned * patience_);
+}
+
+void Steering::relent() {
+  all_deaths_ = std::min(all_deaths_, most_deaths - 4 * patience_);
+  for (Hazard& hazard : hazards_) {
+    if (hazard.passes >= hazard.deaths)
+      hazard.forgiven += std::max(0, hazard.deaths + patience_ - deaths_allowed(hazard));
+  }
+}
+
 bool Steering::avoids(const spec::Call& call, const spec::Assessment& assessment) const {
   return all_deaths_ >= most_deaths || std::ranges::any_of(hazards_, [&](const Hazard& hazard) {
-           const int earned = std::min(hazard.passes / passes_for_a_death, most_earned * patience_);
-           return hazard.deaths >= patience_ + earned && contains(hazard.region, call, assessment);
+           return hazard.deaths >= deaths_allowed(hazard) &&
+                  contains(hazard.region, call, assessment);
          });
 }
 

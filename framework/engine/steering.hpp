@@ -14,6 +14,8 @@ class Steering {
   void note_death(const Region* region, Kind kind);
   /// Passes inside a region earn it more deaths, so that a wide one is not given up too soon.
   void note_pass(const spec::Call& call, const spec::Assessment& assessment);
+  /// Allows a few more deaths in all, and in each region where at least half the calls have lived.
+  void relent();
   bool avoids(const spec::Call& call, const spec::Assessment& assessment) const;
 
  private:
@@ -21,7 +23,10 @@ class Steering {
     Conditions region;
     int deaths = 0;
     int passes = 0;
+    int forgiven = 0;  ///< Of the deaths.
   };
+
+  int deaths_allowed(const Hazard& hazard) const;
 
   int patience_;
   std::vector<Hazard> hazards_;

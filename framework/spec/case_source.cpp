@@ -186,7 +186,6 @@ std::optional<Candidate> CaseSource::fresh(uint64_t seed, generators::Turn turn,
   // shapes, take a few tries.
   constexpr int attempts = 200;
   constexpr int attempts_at_scale = 8;
-  constexpr int attempts_to_break_a_rule = 24;
   Random seeds(seed);
   for (int tried = 0; tried < attempts; ++tried) {
     if (tried == attempts_at_scale) turn.scale = Scale::ordinary;

@@ -14,6 +14,9 @@ Value variant_value(std::string_view text);
 /// The turn of the cell's invalid call of this number, where a backend validates.
 generators::Turn breaking_turn(int64_t number);
 
+/// Some rules can be broken only in some shapes.
+inline constexpr int attempts_to_break_a_rule = 24;
+
 struct Candidate {
   generators::Drawn drawn;
   Assessment assessment;

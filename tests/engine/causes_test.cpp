@@ -93,6 +93,19 @@ TEST(Causes, ARuleForAnAllowanceKeepsItsSizesOnlyIfTheirEdgeIsClean) {
   EXPECT_EQ(when(), region_text(near_miss.region));
 }
 
+TEST(Causes, ARuleWithAnAllowanceTakesAllFiniteValuesUnlessItsOwnAreSpecial) {
+  const auto values = [](const char* region) {
+    Finding near_miss =
+        finding(call_of("reduce_sum", {row(float16, {2, 1})}), Kind::inaccurate, region);
+    near_miss.sharp = false;
+    near_miss.needs = "half_accumulation";
+    return engine::rule_for(catalog().named("reduce_sum"), near_miss).conditions.at(0).text;
+  };
+  EXPECT_EQ(values("values=normal"), "-0.0,normal,subnormal,zero");
+  EXPECT_EQ(values("values=1024..,inf"), "-0.0,inf,normal,subnormal,zero");
+  EXPECT_EQ(values("values=subnormal"), "subnormal");
+}
+
 TEST(Causes, ARuleWithAMessageNeedsNoSizes) {
   Finding refusal = finding(call_of("neg", {row(float32, {2, 1})}), Kind::rejects_valid,
                             "dtype=float32 elements=2..");

@@ -146,6 +146,20 @@ std::vector<Choices> other_neighbours(const Choices& choices) {
   return in_turns(std::move(lists));
 }
 
+Choices nudged(const Choices& choices, Random& random) {
+  std::vector<size_t> places;
+  for (size_t place = 0; place < choices.size(); ++place) {
+    const Choice& choice = choices[place];
+    if (!is_fixed(choice) && choice.bounds.low < choice.bounds.high) places.push_back(place);
+  }
+  if (places.empty()) return choices;
+  const size_t place = random.among(places);
+  const Number value = choices[place].value;
+  // A replay brings it within its bounds.
+  return with_choice(choices, place,
+                     random.among({value - 1, value + 1, std::trunc(value / 2), 2 * value}));
+}
+
 Choices crossed(const Choices& own, const Choices& foreign, double kept_share, Random& random) {
   // A replay takes the first choice under each key.
   Choices mixed;

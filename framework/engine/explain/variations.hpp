@@ -27,6 +27,9 @@ std::vector<generators::Choices> smaller_neighbours(const generators::Choices& c
 /// One choice changed in any other way.
 std::vector<generators::Choices> other_neighbours(const generators::Choices& choices);
 
+/// One choice made a little less or more, or halved or doubled.
+generators::Choices nudged(const generators::Choices& choices, Random& random);
+
 /// Keeps each of `own` with some probability, and takes the rest from `foreign`.
 generators::Choices crossed(const generators::Choices& own, const generators::Choices& foreign,
                             double kept_share, Random& random);

@@ -2,6 +2,7 @@
 
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/explain/variations.hpp"
+#include "framework/engine/survey/edge_walk.hpp"
 #include "generators/shrink/transplant.hpp"
 
 namespace opconform::engine {
@@ -12,21 +13,27 @@ constexpr int64_t most_unsupported = 100;
 }  // namespace
 
 std::optional<spec::Candidate> Sampler::draw(const std::vector<Brood>& broods, Sampling sampling) {
-  const auto [mixed_share, most_elements] = sampling;
-  const int64_t most_work = 8 * most_elements;
+  const auto [mixed_share, walked_share, most_elements] = sampling;
   const Cell* cell = &any_cell();
   std::optional<generators::Drawn> drawn;
-  if (broods.empty() || random_.chance(1 - mixed_share)) {
+  if (broods.empty() || random_.chance(1 - mixed_share - walked_share)) {
     drawn = fresh(*cell, most_elements, true);
   } else {
     const Brood& brood = broods[static_cast<size_t>(random_.between(0, std::ssize(broods) - 1))];
     const Witness& parent = *random_.among(brood.members);
-    if (random_.chance(0.6)) cell = &cell_.kin_of(parent.candidate);
-    drawn = relative(*cell, parent, brood.smallest, most_elements);
+    const Cell& own = cell_.kin_of(parent.candidate);
+    if (walked_share > 0 && random_.chance(walked_share / (mixed_share + walked_share))) {
+      cell = &own;
+      drawn = walk_to_an_edge(*own.source, brood.region, parent.candidate.drawn.choices,
+                              most_elements, random_);
+    } else {
+      if (random_.chance(0.6)) cell = &own;
+      drawn = relative(*cell, parent, brood.smallest, most_elements);
+    }
   }
   if (!drawn || !cell->source->shrink_problem(nullptr).admit(drawn->call)) return std::nullopt;
   spec::Assessment assessment = assess(cell_.spec, drawn->call);
-  if (case_work(drawn->call, assessment) > most_work) return std::nullopt;
+  if (case_work(drawn->call, assessment) > most_work_for(most_elements)) return std::nullopt;
   return spec::Candidate{std::move(*drawn), std::move(assessment)};
 }
 
@@ -54,11 +61,17 @@ std::optional<generators::Drawn> Sampler::fresh(const Cell& cell, int64_t most_e
                                                 bool fills_data) {
   // A run has few invalid calls, and each rule needs its share.
   generators::Turn turn{generators::Scale::ordinary, turn_++};
-  if (fills_data && random_.chance(0.12)) turn = spec::breaking_turn(turn.ordinal);
-  return cell.source->shrink_problem(nullptr).draw({.seed = random_.bits(),
-                                                    .turn = turn,
-                                                    .fills_data = fills_data,
-                                                    .most_elements = most_elements});
+  const bool breaks = fills_data && random_.chance(0.12);
+  if (breaks) turn = spec::breaking_turn(turn.ordinal);
+  const generators::ShrinkProblem problem = cell.source->shrink_problem(nullptr);
+  std::optional<generators::Drawn> drawn;
+  for (int tries = breaks ? spec::attempts_to_break_a_rule : 1; !drawn && tries > 0; --tries) {
+    drawn = problem.draw({.seed = random_.bits(),
+                          .turn = turn,
+                          .fills_data = fills_data,
+                          .most_elements = most_elements});
+  }
+  return drawn;
 }
 
 std::optional<generators::Drawn> Sampler::relative(const Cell& cell, const Witness& parent,

@@ -8,6 +8,7 @@ namespace opconform::engine {
 
 /// The failing calls in one region of a finding.
 struct Brood {
+  Conditions region;
   Case smallest;  ///< The finding's, if it needs its values; otherwise with no op.
   std::vector<const Witness*> members;
 };
@@ -16,6 +17,7 @@ struct Sampling {
   /// Of the calls that are mixtures of a failing one with a fresh one, and so fall about the edges
   /// of its region.
   double mixed_share;
+  double walked_share;    ///< Of those that are led from a failing one to just past an edge.
   int64_t most_elements;  ///< In one tensor.
 };
 

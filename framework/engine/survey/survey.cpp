@@ -8,6 +8,7 @@
 #include "framework/engine/steering.hpp"
 #include "framework/engine/survey/consolidate.hpp"
 #include "framework/engine/survey/sampler.hpp"
+#include "framework/engine/survey/trawl_length.hpp"
 #include "framework/engine/worker_executor.hpp"
 
 namespace opconform::engine {
@@ -18,10 +19,8 @@ constexpr int dry_rounds = 4;
 constexpr int most_rounds = 16;
 constexpr size_t most_specimens = 80;
 /// Up to this size, a call costs little more than an empty one.
-constexpr Sampling small_calls{.mixed_share = 0.5, .most_elements = 512};
-constexpr Sampling ordinary_calls{.mixed_share = 0.25, .most_elements = 8192};
-/// A trawl must stay quiet for this many times the rounds that it took to find the last fault.
-constexpr int64_t patience = 8;
+constexpr Sampling small_calls{.mixed_share = 0.5, .walked_share = 0, .most_elements = 512};
+constexpr Sampling ordinary_calls{.mixed_share = 0.2, .walked_share = 0.2, .most_elements = 8192};
 /// The further calls of a random op's statistics count as one call for this many elements.
 constexpr int64_t work_of_a_call = 8000;
 
@@ -70,15 +69,25 @@ class Survey {
   /// It is unlikely to meet what several such samples have not.
   void trawl() {
     const int64_t one_run = sampler_.dtypes_left();
-    const int64_t most_quiet = (cell_.backend.starts_quickly() ? 8 : 2) * one_run;
-    const int64_t last_round = rounds_ + 2 * most_quiet;
-    while (quiet_rounds() < std::clamp(patience * last_news_, one_run, most_quiet) &&
-           rounds_ < last_round && specimens_.size() < most_specimens && !cutoff_.reached()) {
+    const int64_t first_round = rounds_;
+    const auto goes_on = [&] {
+      const TrawlLength length =
+          trawl_length(one_run, last_news_, wrong_results(), cell_.backend.starts_quickly());
+      return quiet_rounds() < length.quiet && rounds_ - first_round < length.most;
+    };
+    while (goes_on() && specimens_.size() < most_specimens && !cutoff_.reached()) {
       const size_t before = specimens_.size();
       if (examine_round(Stage::trawling) == 0) return;
       if (specimens_.size() > grouped_) refit();
       if (specimens_.size() > before) last_news_ = rounds_;
     }
+  }
+
+  int64_t wrong_results() const {
+    return std::ranges::count_if(specimens_, [](const Specimen& each) {
+      const Kind kind = each.finding.failure.kind;
+      return is_of_values(kind) || kind == Kind::wrong_shape;
+    });
   }
 
   int64_t quiet_rounds() const { return rounds_ - last_news_; }
@@ -95,6 +104,9 @@ class Survey {
   int64_t examine_round(Stage stage) {
     ++rounds_;
     const bool fits = stage == Stage::fitting;
+    // Each block of a run has deaths to spend, and so sees what else goes on where calls can die.
+    const bool relents = cell_.backend.starts_quickly() && deadly_left_ > 0;
+    if (relents) steering_.relent();
     const std::vector<Brood> parents = broods();
     const int64_t work_before = examiner_.further_work();
     int64_t attempts = 6 * round_;
@@ -120,7 +132,14 @@ class Survey {
         Witness witness{std::move(pending.front()), std::move(verdict)};
         pending.pop_front();
         sampler_.note(witness);
-        if (fits || is_news(witness)) record(std::move(witness));
+        // Every fit reads all the evidence, so a trawl leaves out the calls that only bear it out.
+        // Only the deaths in the evidence still steer after a fit.
+        if (fits || (witness.verdict.failure && !place_of(witness)) ||
+            (witness.verdict.ended_worker && !relents)) {
+          record(std::move(witness));
+        } else if (relents && !witness.verdict.unsupported) {
+          steer_by(witness);
+        }
       }
     }
     return judged;
@@ -161,12 +180,7 @@ class Survey {
         follow(*row);
       }
     }
-    steer_by(*row);
-  }
-
-  /// Every fit reads all the evidence, so a trawl leaves out the calls that only bear it out.
-  bool is_news(const Witness& witness) const {
-    return witness.verdict.failure && (witness.verdict.ended_worker || !place_of(witness));
+    steer_by(evidence_[*row]);
   }
 
   std::optional<size_t> place_of(const Witness& witness) const {
@@ -175,11 +189,12 @@ class Survey {
   }
   std::optional<size_t> place_of(size_t row) const { return place_of(evidence_[row]); }
 
-  void steer_by(size_t row) {
-    const auto& [candidate, verdict] = evidence_[row];
+  void steer_by(const Witness& witness) {
+    const auto& [candidate, verdict] = witness;
     if (!verdict.ended_worker)
-      return steering_.note_pass(evidence_.call(row), candidate.assessment);
-    const std::optional<size_t> place = place_of(row);
+      return steering_.note_pass(spec::Call(cell_.spec, candidate.drawn.call),
+                                 candidate.assessment);
+    const std::optional<size_t> place = place_of(witness);
     steering_.note_death(place ? &regions_[*place] : nullptr, verdict.failure->kind);
   }
 
@@ -212,14 +227,14 @@ class Survey {
     for (const Finding& finding : findings_)
       std::ranges::move(regions_of(finding), std::back_inserter(regions_));
     steering_ = Steering(cell_.backend.starts_quickly());
-    for (const size_t row : drawn_) steer_by(row);
+    for (const size_t row : drawn_) steer_by(evidence_[row]);
   }
 
   std::vector<Brood> broods() {
     std::vector<Brood> broods;
     for (const Finding& finding : findings_) {
       for (const Region& region : regions_of(finding)) {
-        Brood brood{region.any_values ? Case() : finding.smallest};
+        Brood brood{region.conditions, region.any_values ? Case() : finding.smallest};
         const RowSet inside = evidence_.meeting(region.conditions);
         for (const size_t row : failures_) {
           const Failure& failure = *evidence_[row].verdict.failure;
