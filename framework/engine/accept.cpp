@@ -69,8 +69,7 @@ bool bounds_a_size(const spec::OpSpec& spec, const Condition& condition) {
 /// The first is the rule's `when`.
 std::vector<Conditions> regions_for(const spec::OpSpec& spec, const Finding& finding) {
   if (!finding.has_region()) return {region_of_one_case(finding)};
-  std::vector<Conditions> regions{finding.region};
-  regions.insert(regions.end(), finding.other_regions.begin(), finding.other_regions.end());
+  std::vector<Conditions> regions = places_of(finding);
   if ((finding.needs.empty() || finding.sharp) && message_for(finding).empty()) return regions;
   // The allowance or the message names the cause. Sizes and values only made it likelier to show.
   for (Conditions& region : regions) {

@@ -257,10 +257,8 @@ void span_patches(const spec::OpSpec& spec, Finding& kept, const Finding& other)
 
 void absorb(const spec::OpSpec& spec, Finding& kept, const Finding& other) {
   const Conditions before = kept.region;
-  std::vector<Conditions> regions{kept.region};
-  regions.insert(regions.end(), kept.other_regions.begin(), kept.other_regions.end());
-  regions.push_back(other.region);
-  regions.insert(regions.end(), other.other_regions.begin(), other.other_regions.end());
+  std::vector<Conditions> regions = places_of(kept);
+  std::ranges::move(places_of(other), std::back_inserter(regions));
   simplify_union(regions, spec.dtypes);
   kept.region = regions[0];
   kept.other_regions.assign(regions.begin() + 1, regions.end());

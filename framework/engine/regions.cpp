@@ -73,6 +73,12 @@ Regions known_regions(const std::vector<KnownRule>& rules, const std::string& ba
   return regions;
 }
 
+std::vector<Conditions> places_of(const Finding& finding) {
+  std::vector<Conditions> places{finding.region};
+  places.insert(places.end(), finding.other_regions.begin(), finding.other_regions.end());
+  return places;
+}
+
 Regions regions_of(const Finding& finding) {
   Region region{finding.other_kinds, finding.region};
   region.kinds.push_back(finding.failure.kind);

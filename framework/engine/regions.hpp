@@ -27,6 +27,9 @@ using Regions = std::vector<Region>;
 Regions known_regions(const std::vector<KnownRule>& rules, const std::string& backend,
                       const spec::OpSpec& spec);
 
+/// Its `region`, then its `other_regions`.
+std::vector<Conditions> places_of(const Finding& finding);
+
 /// The failures that count as this finding.
 Regions regions_of(const Finding& finding);
 

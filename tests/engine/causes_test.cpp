@@ -5,6 +5,7 @@
 #include "framework/engine/accept.hpp"
 #include "framework/engine/grouping.hpp"
 #include "framework/engine/likeness.hpp"
+#include "framework/engine/regions.hpp"
 #include "tests/support/specs.hpp"
 
 namespace opconform {
@@ -104,6 +105,25 @@ TEST(Causes, ARuleWithAnAllowanceTakesAllFiniteValuesUnlessItsOwnAreSpecial) {
   EXPECT_EQ(values("values=normal"), "-0.0,normal,subnormal,zero");
   EXPECT_EQ(values("values=1024..,inf"), "-0.0,inf,normal,subnormal,zero");
   EXPECT_EQ(values("values=subnormal"), "subnormal");
+}
+
+TEST(Causes, ARuleWithAnAllowanceCoversOtherMagnitudesButNoPlainlyWrongSum) {
+  const spec::OpSpec& spec = catalog().named("reduce_sum");
+  Finding near_miss = finding(call_of("reduce_sum", {row(float32, {2048, 2048})}), Kind::inaccurate,
+                              "values=1024..");
+  near_miss.sharp = false;
+  near_miss.needs = "flush_subnormals";
+  const engine::Regions rule =
+      engine::known_regions({engine::rule_for(spec, near_miss)}, "mylib", spec);
+  const Case call = call_of("reduce_sum", {row(float32, {0x1p-130, 0x1p-130})});
+  const auto is_covered = [&](Number got) {
+    const engine::Verdict verdict = testing::verdict_on(call, row(float32, {got}));
+    return engine::cover(rule, spec::Call(spec, call), testing::assessment_of(call), verdict)
+        .has_value();
+  };
+  ASSERT_EQ(testing::outcome_of(call, row(float32, {0})), "inaccurate flush_subnormals");
+  EXPECT_TRUE(is_covered(0));
+  EXPECT_FALSE(is_covered(1));
 }
 
 TEST(Causes, ARuleWithAMessageNeedsNoSizes) {
