@@ -144,7 +144,8 @@ bool WorkerExecutor::read_replies(uint64_t size, std::span<const Request> reques
       if (result_.as_before && !requests[replies.size()].again) throw wire::Garbled();
       replies.push_back(result_.as_before ? Reply{.as_before = true} : decode(result_));
       backend_time_ += std::chrono::duration<double, std::nano>(result_.kernel_nanoseconds);
-      if (result_.kernel_nanoseconds > slowest) slowest = result_.kernel_nanoseconds;
+      const uint64_t counted = std::min(result_.kernel_nanoseconds, most_counted_);
+      if (counted > slowest) slowest = counted;
     }
     return true;
   } catch (const wire::Garbled&) {

@@ -12,7 +12,10 @@ class WorkerExecutor final : public Executor {
  public:
   using Spoils = std::function<bool(const Case&)>;
 
-  explicit WorkerExecutor(const Backend& backend) : backend_(backend) {}
+  /// Toward the op's slowest call, none of this executor's counts for more than `most_counted`.
+  explicit WorkerExecutor(const Backend& backend,
+                          std::chrono::nanoseconds most_counted = std::chrono::nanoseconds::max())
+      : backend_(backend), most_counted_(static_cast<uint64_t>(most_counted.count())) {}
 
   const Backend& backend() const { return backend_; }
   /// Later requests are for this op. The worker is replaced after each call that `spoils` it.
@@ -39,6 +42,7 @@ class WorkerExecutor final : public Executor {
   std::vector<Reply> find_culprit(std::span<const Request> requests, Reply death);
 
   const Backend& backend_;
+  uint64_t most_counted_;
   const OpSupport* op_ = nullptr;
   Spoils spoils_;
   Seconds backend_time_{};

@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "framework/cli/backend_argument.hpp"
+#include "framework/engine/worker_executor.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/specs.hpp"
 
 namespace opconform {
 namespace {
@@ -77,6 +80,22 @@ TEST_F(Supervision, DoesNotTakeASlowCallForAHangAfterARealOne) {
                                                 "110", "--timeout", "3", "--known", known});
   EXPECT_EQ(outcome.exit, 0) << outcome.output;
   EXPECT_GT(outcome.report["summary"]["known"], 0);
+}
+
+TEST_F(Supervision, ASlowCallRaisesTheShortLimitOnlyAsFarAsItsExecutorCounts) {
+  const engine::Backend slow(cli::resolve_backend(backend("dawdle"), false), testing::catalog(),
+                             std::chrono::seconds(20));
+  const engine::OpSupport& op = *slow.support(testing::catalog().named("assign"));
+  const Case call = testing::call_of("assign", {testing::row(DType::float32, {1, 2, 3})});
+  const spec::Assessment assessment = testing::assessment_of(call);
+  const engine::Request request{call, assessment.signature, 0};
+  const auto slowest_after = [&](engine::WorkerExecutor executor) {
+    executor.select(op);
+    executor.run({&request, 1});
+    return op.slowest_nanoseconds[0].load();
+  };
+  EXPECT_EQ(slowest_after(engine::WorkerExecutor(slow, std::chrono::milliseconds(2))), 2'000'000);
+  EXPECT_GE(slowest_after(engine::WorkerExecutor(slow)), 50'000'000);
 }
 
 TEST_F(Supervision, ReportsBadAnswers) {

@@ -140,6 +140,11 @@ std::map<std::string, abi::Kernel> misdeeds() {
          recurse(&zero);
        }},
       {"sleep", [](const Call&) { pause(); }},
+      {"dawdle",
+       [](const Call& call) {
+         usleep(50'000);
+         copy(call);
+       }},
       {"hang_or_dawdle",
        [](const Call& call) {
          if (call.input(0).elements == 3) pause();

@@ -23,6 +23,9 @@ constexpr Sampling small_calls{.mixed_share = 0.5, .walked_share = 0, .most_elem
 constexpr Sampling ordinary_calls{.mixed_share = 0.2, .walked_share = 0.2, .most_elements = 8192};
 /// The further calls of a random op's statistics count as one call for this many elements.
 constexpr int64_t work_of_a_call = 8000;
+/// Calls about the edge of a hang can take any time. If each raised the limit for the next, that
+/// would climb to the whole timeout.
+constexpr std::chrono::milliseconds most_counted{25};
 
 class Survey {
  public:
@@ -30,7 +33,7 @@ class Survey {
       : cell_(cell),
         round_(std::min(cases, longest_round)),
         cutoff_(cutoff),
-        executor_(cell.backend),
+        executor_(cell.backend, most_counted),
         examiner_(executor_, cell.spec, cell.allowances, true),
         evidence_(cell.spec),
         sampler_(cell, round_ / 2),
