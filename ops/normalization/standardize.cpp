@@ -140,7 +140,9 @@ OpSpec norm_op(OpSpec spec, Norm (*norm_of)(const Call&)) {
 }
 
 void draw_epsilon(Draw& draw) {
-  draw.real_attribute("epsilon", default_epsilon, {1, 1e-12, 1e-6, 1e-5, 1e-3, 0.1, 0});
+  // Only with none does the root meet a subnormal variance, which fast roots take for zero.
+  if (draw.real_attribute("epsilon", default_epsilon, {1, 1e-12, 1e-6, 1e-5, 1e-3, 0.1, 0}) == 0)
+    underflow_squares(draw, 0, 0.5);
 }
 
 void draw_stash_type(Draw& draw, const DTypes& options) {

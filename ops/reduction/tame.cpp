@@ -1,5 +1,7 @@
 #include "ops/reduction/tame.hpp"
 
+#include "oracles/summation.hpp"
+
 namespace opconform::ops {
 namespace {
 
@@ -8,12 +10,16 @@ void store(Tensor& tensor, int64_t index, double value) {
   tensor.set_integer(index, static_cast<int64_t>(value));
 }
 
-void sometimes_edit(Draw& draw, double probability, auto edit) {
+void sometimes_edit(Draw& draw, size_t slot, double probability, auto edit) {
   if (draw.replaying() || draw.where("values") != nullptr || !draw.random().chance(probability))
     return;
-  Input& input = *draw.call().inputs.back();
+  Input& input = *draw.call().inputs[slot];
   for (int64_t i = 0; i < input.tensor.size(); ++i) edit(input.tensor, i);
   repeat_along_broadcast_axes(input.tensor, input.layout);
+}
+
+void sometimes_edit(Draw& draw, double probability, auto edit) {
+  sometimes_edit(draw, draw.call().inputs.size() - 1, probability, edit);
 }
 
 }  // namespace
@@ -50,6 +56,15 @@ void tame_squares(Draw& draw, int64_t terms) {
   const double most = std::sqrt(static_cast<double>(type.highest) /
                                 static_cast<double>(std::max<int64_t>(terms, 1)));
   tame(draw, 0.4, type.lowest < 0 ? -most : 0, most);
+}
+
+void underflow_squares(Draw& draw, size_t slot, double probability) {
+  // Float16 has no value so small.
+  if (draw.dtype() == DType::float16) return;
+  const double most = std::sqrt(oracles::working_format(draw.dtype(), {}).min_normal);
+  sometimes_edit(draw, slot, probability, [&](Tensor& tensor, int64_t i) {
+    store(tensor, i, draw.random().uniform(-most, most));
+  });
 }
 
 }  // namespace opconform::ops

@@ -77,6 +77,20 @@ TEST(Generators, CrossParametersWithEdges) {
                             {{"m", "100.."}, {"k", "100.."}, {"n", "100.."}}});
 }
 
+TEST(Generators, CrossNoEpsilonWithASubnormalVariance) {
+  for (const char* op : {"batch_norm", "group_norm", "instance_norm", "layer_norm", "rms_norm"}) {
+    const spec::CaseSource source(catalog().named(op), {DType::float32, parse({{"epsilon", "0"}})});
+    int underflowing = 0;
+    for (int64_t number = 0; number < 100; ++number) {
+      const Tensor x = source.numbered(3, number).value().drawn.call.inputs[0]->tensor;
+      double largest = 0;
+      for (int64_t i = 0; i < x.size(); ++i) largest = std::max(largest, std::abs(x.real(i)));
+      underflowing += largest > 0x1p-70 && largest <= 0x1p-63 ? 1 : 0;
+    }
+    EXPECT_GT(underflowing, 10) << op;
+  }
+}
+
 TEST(Generators, GiveUnaryOpsEverySixteenBitInputForEverySetting) {
   for (const auto& [op, settings] : {std::pair{"tanh", 1}, {"cast", 23}}) {
     const spec::CaseSource source(catalog().named(op), {DType::bfloat16});
