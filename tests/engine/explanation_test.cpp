@@ -69,6 +69,18 @@ TEST(Explanation, NamesTheDtypeOnlyWhereItMatters) {
   EXPECT_THAT(everywhere["any"], ::testing::Contains("dtype"));
 }
 
+TEST(Explanation, KeepsADtypeWhereAnotherRegionHoldsOnlyTheSmallestCase) {
+  const testing::Workspace workspace;
+  const std::string known = workspace.write("known.json", R"({"format": 1, "rules": [
+      {"backend": "*", "op": "exp", "kind": "wrong_value", "reason": "another fault",
+       "when": {"dtype": "float64", "elements": 8, "values": "-inf"}}]})");
+  const Outcome outcome =
+      workspace.run(testing::test_backend("planted") + ",bug=exp_clamps_in_vectors",
+                    {"--op", "exp", "--dtype", "float32,float64", "--known", known, "--fail-fast",
+                     "--jobs", "1"});
+  EXPECT_EQ(outcome.findings().at(0)["when"]["dtype"], "float32,float64") << outcome.output;
+}
+
 TEST(Explanation, KeepsADoubleRoundingToItsTies) {
   const Outcome outcome = run("cast_rounds_twice", "cast", "float64");
   ASSERT_FALSE(outcome.findings().empty()) << outcome.output;

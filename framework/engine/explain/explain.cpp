@@ -110,6 +110,11 @@ class Explainer {
       matters |= other != &own && prober_.spent();
       std::optional<Case> call = other == &own ? finding_.smallest : in_dtype_of(*other);
       const std::optional<bool> failed = call ? prober_.fails(*call, *other) : std::nullopt;
+      // The other region may not take in the values beside this one.
+      if (call && needs_values_ && prober_.failed_on_taken_values(*call)) {
+        failing.push_back(name(other->dtype));
+        continue;
+      }
       // A few bits cannot tell right from wrong every time.
       const bool coarse = other->dtype == DType::boolean || info(other->dtype).bits < 8;
       if (failed == false && coarse) continue;

@@ -75,6 +75,8 @@ std::optional<bool> Prober::run(const spec::Call& call, const spec::Assessment& 
   const std::optional<size_t> place = cover(taken_, call, assessment, verdict);
   if (!place && akin) akin_.emplace_back(kind, call.as_case());
   if (!place && (same || akin)) return true;
+  if (same && find_condition(taken_[*place].conditions, "values") != nullptr)
+    on_taken_values_.insert(fingerprint(call.as_case()));
   if ((same || akin || may_show_as(kind, kind_)) && !(place && taken_[*place].rule))
     elsewhere_.insert(fingerprint(call.as_case()));
   return std::nullopt;

@@ -33,6 +33,10 @@ class Prober {
 
   /// Whether a call that has been tried failed in a way that may or may not have this cause.
   bool failed_elsewhere(const Case& call) const { return elsewhere_.contains(fingerprint(call)); }
+  /// Whether it failed as the finding does, on a value that another region happens to name.
+  bool failed_on_taken_values(const Case& call) const {
+    return on_taken_values_.contains(fingerprint(call));
+  }
 
   /// The kinds that are akin to the finding's, and that a call inside the region has shown.
   std::vector<Kind> kinds_inside(const Conditions& region) const;
@@ -54,6 +58,7 @@ class Prober {
   int calls_ = 0;  ///< Since `begin`.
   std::unordered_map<uint64_t, std::optional<bool>> outcomes_;
   std::unordered_set<uint64_t> elsewhere_;
+  std::unordered_set<uint64_t> on_taken_values_;
   std::vector<std::pair<Kind, Case>> akin_;
 };
 
