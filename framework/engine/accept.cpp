@@ -110,6 +110,12 @@ std::string allowance_for(const Finding& finding) {
   return allowances_text(allowances, finding.smallest.op);
 }
 
+/// Whether a wild access lands on a guard page, or on no page at all, is a matter of chance.
+bool goes_astray(const Finding& finding) {
+  if (finding.failure.kind == Kind::out_of_bounds) return !finding.sharp;
+  return finding.failure.kind == Kind::crash && finding.failure.message.ends_with("SIGSEGV");
+}
+
 std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
   std::set<Kind> kinds(finding.other_kinds.begin(), finding.other_kinds.end());
   kinds.insert(finding.failure.kind);
@@ -118,6 +124,7 @@ std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
     kinds.insert({Kind::wrong_value, Kind::unwritten_output});
   // Few calls are made where some end the worker, and those that live may well have read astray.
   if (is_deadly(finding.failure.kind) && !finding.sharp) kinds.insert(Kind::nondeterministic);
+  if (goes_astray(finding)) kinds.insert({Kind::crash, Kind::out_of_bounds});
   if (has_ceiling) kinds.insert(Kind::wrong_value);
   if (kinds.contains(Kind::wrong_value)) kinds.insert(Kind::inaccurate);
   kinds.erase(finding.failure.kind);

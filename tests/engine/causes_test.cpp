@@ -145,6 +145,19 @@ TEST(Causes, ARuleForAPatchyCrashCoversResultsThatChange) {
   EXPECT_THAT(kinds(), ElementsAre(Kind::crash, Kind::nondeterministic));
 }
 
+TEST(Causes, ARuleForAWildAccessCoversItOnAGuardPageOrOffOne) {
+  Finding wild = finding(call_of("neg", {row(float32, {})}), Kind::crash, "extent=0");
+  const auto kinds = [&] { return engine::rule_for(catalog().named("neg"), wild).kinds; };
+  wild.failure.message = "the worker was killed by SIGFPE";
+  EXPECT_THAT(kinds(), ElementsAre(Kind::crash));
+  wild.failure.message = "the worker was killed by SIGSEGV";
+  EXPECT_THAT(kinds(), ElementsAre(Kind::crash, Kind::out_of_bounds));
+  wild.failure = {Kind::out_of_bounds, "wrote byte 4 of output 0, which has 4 bytes"};
+  EXPECT_THAT(kinds(), ElementsAre(Kind::out_of_bounds));
+  wild.sharp = false;
+  EXPECT_THAT(kinds(), ElementsAre(Kind::out_of_bounds, Kind::crash, Kind::nondeterministic));
+}
+
 TEST(Likeness, LinksOpsWhoseRegionsHoldEachOthersCases) {
   const auto empty = [](const char* op, Kind kind, const char* when) {
     return finding(call_of(op, {row(float32, {})}), kind, when);
