@@ -88,14 +88,17 @@ TEST_F(OnnxRuntimeKnown, EachExampleFailsAsItsRuleSaysAndIsCovered) {
 }
 
 TEST_F(OnnxRuntimeKnown, ADefaultRunFindsTheFaultsUnaided) {
-  const Outcome outcome =
-      workspace.run(wheel, {"--op", "arange,matmul,pad,reduce_max", "--dtype", "float32,int64"});
-  ASSERT_EQ(outcome.exit, 1) << outcome.output;
   // Replayed against the rules, each finding is given the reason for its fault.
   std::vector<std::string> command{"replay", "--backend", wheel, "--out", "out"};
-  for (const json& finding : outcome.findings()) {
-    command.insert(command.begin() + 1, workspace.write(finding["id"].get<std::string>() + ".json",
-                                                        finding["case"].dump()));
+  // Range's length goes wrong in one expression, so a run of both dtypes has one case for it.
+  for (const auto& [ops, dtypes] : {std::pair("matmul,pad,reduce_max", "float32,int64"),
+                                    std::pair("arange", "float32"), std::pair("arange", "int64")}) {
+    const Outcome outcome = workspace.run(wheel, {"--op", ops, "--dtype", dtypes});
+    ASSERT_EQ(outcome.exit, 1) << outcome.output;
+    for (const json& finding : outcome.findings()) {
+      const std::string file = std::to_string(command.size()) + ".json";
+      command.push_back(workspace.write(file, finding["case"].dump()));
+    }
   }
   command.insert(command.end(), {"--known", known_file});
   const Outcome explained = workspace.opconform(command);
@@ -103,8 +106,9 @@ TEST_F(OnnxRuntimeKnown, ADefaultRunFindsTheFaultsUnaided) {
   std::vector<std::string> reasons;
   for (const json& finding : explained.findings()) reasons.push_back(finding["reason"]);
   for (const char* fault :
-       {"adds delta again and again", "worked out in float64", "batch extent of 1", "leading pad",
-        "int64 comparison", "noop_with_empty_axes is ignored", "null pointer"}) {
+       {"adds delta again and again", "worked out in float64", "overflows in float32",
+        "batch extent of 1", "leading pad", "int64 comparison", "noop_with_empty_axes is ignored",
+        "null pointer"}) {
     EXPECT_THAT(reasons, Contains(HasSubstr(fault)));
   }
 }

@@ -47,7 +47,7 @@ inline const std::vector<Bug> bugs{
     {"add_through_double",             "add",        "int64",   "wrong_value",      2, 0},
     {"add_has_five_axes",              "add",        "float32", "crash",            2, 6},
     {"add_truncates_half",             "add",        "float16", "wrong_value",      2, 0},
-    {"add_misreads_channels_last",     "add",        "float32", "wrong_value",      5, 3},
+    {"add_misreads_channels_last",     "add",        "float32", "wrong_value",      3, 3},
     // [0,1] + [0].
     {"add_broadcasts_by_maximum",      "add",        "float32", "wrong_shape",      0, 3},
     {"mul_skips_zero",                 "mul",        "float32", "wrong_value",      2, 0},
