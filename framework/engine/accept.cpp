@@ -133,6 +133,18 @@ std::vector<Kind> kinds_for(const Finding& finding, bool has_ceiling) {
   return list;
 }
 
+/// A call that passes whole under the allowance may hold anything, even an infinite bias. Only the
+/// regions that name values can share a call's elements with another rule, so those stay.
+void add_regions_for_any_values(std::vector<Conditions>& regions) {
+  for (Conditions region : std::vector(regions)) {
+    const auto is_ordinary = [](const Condition& each) {
+      return each.feature == "values" && !names_special_values(each);
+    };
+    if (std::erase_if(region, is_ordinary) > 0 && std::ranges::count(regions, region) == 0)
+      regions.push_back(std::move(region));
+  }
+}
+
 std::string placeholder_reason(const Finding& finding) {
   const Failure& failure = finding.failure;
   std::string symptom = failure.message.substr(0, failure.message.find('\n'));
@@ -145,11 +157,14 @@ std::string placeholder_reason(const Finding& finding) {
 }  // namespace
 
 KnownRule rule_for(const spec::OpSpec& spec, const Finding& finding) {
-  const std::vector<Conditions> regions = regions_for(spec, finding);
+  std::vector<Conditions> regions = regions_for(spec, finding);
   const std::optional<double> ceiling = ceiling_for(finding);
+  const std::vector<Kind> kinds = kinds_for(finding, ceiling.has_value());
+  if (!finding.needs.empty() && !finding.sharp && kinds == std::vector{Kind::inaccurate})
+    add_regions_for_any_values(regions);
   return {.backend = backend_glob(finding.backend),
           .op = finding.smallest.op,
-          .kinds = kinds_for(finding, ceiling.has_value()),
+          .kinds = kinds,
           .conditions = regions[0],
           .max_ulps = ceiling,
           .reason = placeholder_reason(finding),

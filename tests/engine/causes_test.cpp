@@ -126,6 +126,27 @@ TEST(Causes, ARuleWithAnAllowanceCoversOtherMagnitudesButNoPlainlyWrongSum) {
   EXPECT_FALSE(is_covered(1));
 }
 
+TEST(Causes, ARuleWithAnAllowanceCoversItsNearMissesBesideAnInfinity) {
+  const spec::OpSpec& spec = catalog().named("mul");
+  Finding near_miss = finding(call_of("mul", {row(float32, {0x1p-100}), row(float32, {0x1p-30})}),
+                              Kind::inaccurate, "dtype=float32 values=normal");
+  near_miss.sharp = false;
+  near_miss.needs = "flush_subnormals";
+  const engine::Regions rule =
+      engine::known_regions({engine::rule_for(spec, near_miss)}, "mylib", spec);
+  const Case call = call_of("mul", {row(float32, {2}), row(float32, {infinity})});
+  const auto is_covered = [&](Kind kind, const char* allowance) {
+    engine::Verdict verdict = testing::verdict_on(call, row(float32, {0}));
+    verdict.failure->kind = kind;
+    verdict.failure->allowance = allowance;
+    return engine::cover(rule, spec::Call(spec, call), testing::assessment_of(call), verdict)
+        .has_value();
+  };
+  EXPECT_TRUE(is_covered(Kind::inaccurate, "flush_subnormals"));
+  EXPECT_FALSE(is_covered(Kind::inaccurate, "tf32"));
+  EXPECT_FALSE(is_covered(Kind::wrong_value, ""));
+}
+
 TEST(Causes, ARuleWithAMessageNeedsNoSizes) {
   Finding refusal = finding(call_of("neg", {row(float32, {2, 1})}), Kind::rejects_valid,
                             "dtype=float32 elements=2..");
