@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "framework/core/names.hpp"
 #include "framework/core/text.hpp"
 #include "framework/engine/case_size.hpp"
 #include "framework/engine/explain/explain.hpp"
@@ -156,6 +157,26 @@ bool leans_on_another_fault(const Cell& cell, const Finding& finding, const Regi
   });
 }
 
+/// For a large call that is refused for want of memory. Where that ends depends on the machine,
+/// and each call on the way there would fill it. So it stays as drawn, and is known by its words.
+std::optional<Finding> as_lack_of_memory(const Cell& cell, const Witness& witness) {
+  const auto& [drawn, assessment] = witness.candidate;
+  const Failure& failure = *witness.verdict.failure;
+  const Conditions large{Condition::parse("elements", fmt::format("{}..", batch_elements))};
+  if (failure.kind != Kind::rejects_valid ||
+      !contains(large, spec::Call(cell.spec, drawn.call), assessment))
+    return std::nullopt;
+  for (const char* words : {"*bad_alloc*", "*out of memory*", "*MemoryError*"}) {
+    if (!matches_glob(words, failure.message)) continue;
+    Finding finding = make_finding(cell, drawn.call, failure);
+    finding.region = large;
+    finding.inside = {1, 1};
+    finding.wording = words;
+    return finding;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<size_t> attribute(const Regions& regions, const spec::Call& call,
@@ -210,6 +231,7 @@ bool fails_reliably(const Cell& cell, Examiner& examiner, const Witness& witness
 
 Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witness,
                      const Regions& found, const ProbeListener& listener) {
+  if (auto finding = as_lack_of_memory(cell, witness)) return std::move(*finding);
   Regions taken = cell.known;
   taken.insert(taken.end(), found.begin(), found.end());
   Retrial retrial(cell, examiner, witness, taken);
@@ -239,6 +261,7 @@ Finding minimize_new(const Cell& cell, Examiner& examiner, const Witness& witnes
 }
 
 Finding minimize_known(const Cell& cell, Examiner& examiner, const Witness& witness, size_t rule) {
+  if (auto finding = as_lack_of_memory(cell, witness)) return std::move(*finding);
   // A known crash is shrunk in every run, which is not worth many slow restarts.
   Retrial retrial(cell, examiner, witness, {}, cell.backend.starts_quickly() ? 80 : 3);
   const auto within = [&](const spec::Call& call, const spec::Assessment& assessment,

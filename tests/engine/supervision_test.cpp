@@ -98,6 +98,17 @@ TEST_F(Supervision, ASlowCallRaisesTheShortLimitOnlyAsFarAsItsExecutorCounts) {
   EXPECT_GE(slowest_after(engine::WorkerExecutor(slow)), 50'000'000);
 }
 
+TEST_F(Supervision, DoesNotSeekTheSizeAtWhichMemoryRunsOut) {
+  const Outcome outcome = workspace.run(backend("lack_memory"), {"--op", "assign"});
+  ASSERT_EQ(outcome.findings().size(), 1) << outcome.output;
+  EXPECT_EQ(outcome.findings()[0]["shrink"]["evaluations"], 0) << outcome.output;
+  std::filesystem::rename(workspace.path("out"), workspace.path("first"));
+  ASSERT_EQ(workspace.opconform({"accept", "first", "--known", "known.json"}).exit, 0);
+  const std::vector<std::string> gate{"--op", "assign", "--seed", "1", "--known", "known.json"};
+  EXPECT_EQ(workspace.run(backend("lack_memory"), gate).exit, 0);
+  EXPECT_EQ(workspace.run(backend("refuse"), gate).exit, 1);
+}
+
 TEST_F(Supervision, ReportsBadAnswers) {
   expect_finding("refuse", "rejects_valid", "not today");
   expect_finding("forget_output", "wrong_shape", "got 0");

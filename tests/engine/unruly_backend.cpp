@@ -158,6 +158,11 @@ std::map<std::string, abi::Kernel> misdeeds() {
            usleep(static_cast<useconds_t>(call.input(0).elements));
          copy(call);
        }},
+      {"lack_memory",
+       [](const Call& call) {
+         if (call.input(0).elements > 50000) throw abi::Refused("in Pad: std::bad_alloc");
+         copy(call);
+       }},
       {"break_down", [](const Call&) { throw std::runtime_error("device lost"); }},
       {"refuse", [](const Call&) { throw abi::Refused("not today"); }},
       {"lack", [](const Call&) { throw abi::Unsupported("too long"); }},
